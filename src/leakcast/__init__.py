@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from leakcast.api.build import build as build
     from leakcast.api.buried import BuriedResult as BuriedResult
+    from leakcast.api.compare import compare as compare
     from leakcast.api.evaluate import evaluate as evaluate
     from leakcast.api.example import example as example
     from leakcast.api.example import list_examples as list_examples
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from leakcast.api.rows import export as export
     from leakcast.api.rows import rows as rows
     from leakcast.api.simulate import simulate as simulate
+    from leakcast.api.train import learner as learner
     from leakcast.api.train import train as train
     from leakcast.data.sampling import Sampling as Sampling
     from leakcast.errors import InputError as InputError
@@ -45,12 +47,14 @@ _HOMES = {
     "Scenario": "scenario",
     "SolverError": "errors",
     "build": "api.build",
+    "compare": "api.compare",
     "evaluate": "api.evaluate",
     "example": "api.example",
     "export": "api.rows",
     "import_files": "api.import_files",
     "inspect": "api.inspect",
     "leak_rate": "api.release",
+    "learner": "api.train",
     "list_examples": "api.example",
     "load": "scenario",
     "predict": "api.predict",

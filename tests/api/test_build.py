@@ -76,7 +76,7 @@ def test_nothing_is_overwritten(make_campaign, plume_solver, tmp_path, monkeypat
         leakcast.build(make_campaign(FEW), tmp_path)
     with pytest.raises(InputError, match="cannot be made a data set"):
         leakcast.build(make_campaign(FEW), folder / "dataset.json")
-    monkeypatch.setattr("leakcast.api.build.SOLVER_VERSION", -1)
+    monkeypatch.setattr("leakcast.api.build.solver_version", lambda _: -1)
     with pytest.raises(InputError, match="another version of the solver"):
         leakcast.build(make_campaign(FEW), folder, workers=0)
 

@@ -55,7 +55,7 @@ def test_a_buried_leak_is_simulated(plume_solver):
 
 
 def test_a_model_of_another_solver_is_not_used(make_scenario, plume_solver, monkeypatch):
-    monkeypatch.setattr("leakcast.surrogate.model.SOLVER_VERSION", -1)
+    monkeypatch.setattr("leakcast.surrogate.model.solver_version", lambda _: -1)
     assert "of the solver" in leakcast.predict(make_scenario()).fallback_reason
 
 

@@ -1,4 +1,4 @@
-"""If these fail after a change to the solver, raise SOLVER_VERSION and run `make models`."""
+"""If these fail after a change to the solver, raise its version and run `make models`."""
 
 import pytest
 

@@ -16,7 +16,7 @@ from leakcast.data.store import MANIFEST, DataSet, Manifest
 from leakcast.errors import InputError
 from leakcast.files import remove_leftovers
 from leakcast.progress import Progress, silent
-from leakcast.simulation import SOLVER_VERSION
+from leakcast.simulation import solver_version
 
 MAX_WORKERS = 1024
 
@@ -65,8 +65,7 @@ def build(
                 store.add_failure(draw.number, draw.header, answer)
                 failed[draw.number] = answer
             else:
-                found = {"targets": answer.targets, "converged": answer.converged}
-                store.add(draw.number, draw.header.model_copy(update=found), answer.blocks)
+                store.add(draw.number, draw.header.model_copy(update=answer.facts), answer.blocks)
             ends.append(time.monotonic())
             report(f"{done} of {count} cases{_time_left(ends, count - done)}", done / count)
     return Built(len(waiting) - len(failed), kept, dict(sorted(failed.items())))
@@ -74,23 +73,21 @@ def build(
 
 def _resumed(folder: Path, plan: Campaign) -> tuple[DataSet, list[Draw]]:
     """The data set, new or begun by this campaign and solver, and the cases that it lacks."""
-    units = plan.units | TARGET_UNITS
-    manifest = Manifest(
-        solver="leakcast", solver_version=SOLVER_VERSION, units=units, origin=plan.origin
-    )
+    units, version = plan.units | TARGET_UNITS, solver_version(plan.draws[0].scenario)
+    manifest = Manifest(solver="leakcast", solver_version=version, units=units, origin=plan.origin)
     if not (folder / MANIFEST).exists():
         return DataSet.create(folder, manifest), plan.draws
     store = DataSet.open(folder)
     sound = {n: store.entry(n).header for n in store.numbers() if store.holds(n)}
     found = store.manifest
-    if found.solver_version not in (SOLVER_VERSION, None):
+    if found.solver_version not in (version, None):
         raise InputError(
             f"{folder}: holds another version of the solver's cases. Use a new folder."
         )
     if (
         found.solver_version is None
         or min(sound, default=0) >= len(plan.draws)
-        or found.origin.get("lattice") != plan.origin["lattice"]
+        or any(found.origin.get(key) != plan.origin[key] for key in ("lattice", "snapshots"))
         or any(_case(sound[n]) != _case(header) for n, header, _ in plan.draws if n in sound)
     ):
         raise InputError(f"{folder}: holds another campaign's cases. Use a new folder.")
@@ -109,7 +106,8 @@ def _answers(
     scheduler: str | None,
     on_no_workers: Callable[[], None],
 ) -> Generator[tuple[Draw, Solved | str], None, None]:
-    tasks = ((draw, (draw.scenario, plan.lattice, SOLVER_VERSION)) for draw in draws)
+    stored = plan.lattice, plan.snapshots
+    tasks = ((draw, (draw.scenario, *stored, solver_version(draw.scenario))) for draw in draws)
     if workers == 0 or not draws:
         yield from ((draw, attempt(*arguments)) for draw, arguments in tasks)
         return

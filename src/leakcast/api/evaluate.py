@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 
 from leakcast.arrays import Floats
 from leakcast.errors import InputError, naming
-from leakcast.surrogate.mlp.asking import checked_columns, read_columns
-from leakcast.surrogate.mlp.learned import LearnedMlp
-from leakcast.surrogate.model_file import read_model
+from leakcast.surrogate.model_file import open_model
+from leakcast.surrogate.table.asking import checked_columns, read_columns
+from leakcast.surrogate.table.learned import LearnedTable
 from leakcast.tables import open_table
 
 
@@ -18,8 +18,8 @@ def evaluate(model: str | Path, rows: str | Path | Mapping[str, ArrayLike]) -> d
 
     A row outside what the model was trained on is refused.
     """
-    learned = read_model(Path(model)).learned
-    if not isinstance(learned, LearnedMlp):
+    learned = open_model(model).learned
+    if not isinstance(learned, LearnedTable):
         raise InputError(f"{model}: answers for scenarios and not for rows. Use predict.")
     learning = learned.learning
     if isinstance(rows, Mapping):

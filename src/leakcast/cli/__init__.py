@@ -12,6 +12,7 @@ import typer
 
 import leakcast
 from leakcast.cli.build import build
+from leakcast.cli.compare import compare
 from leakcast.cli.evaluate import evaluate
 from leakcast.cli.example import example
 from leakcast.cli.export import export
@@ -41,6 +42,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     import_files,
     export,
     train,
+    compare,
     evaluate,
 )
 for command in COMMANDS:

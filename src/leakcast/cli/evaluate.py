@@ -14,7 +14,7 @@ MOST_SHOWN = 20
 
 
 def evaluate(
-    model: Annotated[Path, typer.Argument(help="An mlp model from train.")],
+    model: Annotated[Path, typer.Argument(help="A model that learned from rows.")],
     rows: Annotated[Path, typer.Argument(help="A table with a column for each of its inputs.")],
     output: Annotated[
         Path | None,

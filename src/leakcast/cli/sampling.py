@@ -1,4 +1,4 @@
-"""The options of any command that reads a data set's rows."""
+"""The options of any command that reads or learns from a data set's rows."""
 
 from pathlib import Path
 from typing import Annotated
@@ -15,6 +15,14 @@ Method = Annotated[
 Every = Annotated[int | None, typer.Option(metavar="N", help="Take one row in N.")]
 Offset = Annotated[int, typer.Option(help="The first row of an interval, counting from 0.")]
 Seed = Annotated[int, typer.Option(help="For everything that is drawn at random.")]
+OwnSeed = Annotated[int | None, typer.Option(help="By default 0, and the paper's 42 for its MLP.")]
+HeldOut = Annotated[
+    str | None, typer.Option(metavar="SHARE", help="If no campaign chose them; 20% by default.")
+]
+Steps = Annotated[
+    int | None, typer.Option(help="For our own networks; by default it follows the data's size.")
+]
+Epochs = Annotated[int | None, typer.Option(help="The most for paper-mlp; 100 by default.")]
 Targets = Annotated[
     list[str] | None,
     typer.Option("--target", metavar="NAME", help="A case's own result, in place of its field."),

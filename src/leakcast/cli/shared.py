@@ -4,7 +4,7 @@ Text is written as it is, never as rich markup, because it can hold what a user 
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, NoReturn, ParamSpec
@@ -49,6 +49,15 @@ def show_rows(rows: Mapping[str, str]) -> None:
     width = max(map(len, rows)) + 2
     for label, value in rows.items():
         typer.echo(label.ljust(width) + value.replace("\n", "\n" + " " * width))
+
+
+def show_table(rows: Sequence[Mapping[str, str]]) -> None:
+    """Columns under their headings, and then an empty line."""
+    lines = [{key: key for row in rows for key in row}, *rows]
+    widths = {key: max(len(line.get(key, "")) for line in lines) for key in lines[0]}
+    for line in lines:
+        typer.echo("  ".join(line.get(key, "").ljust(n) for key, n in widths.items()).rstrip())
+    typer.echo()
 
 
 def assumed_rows(assumed: Mapping[str, str]) -> dict[str, str]:

@@ -29,23 +29,24 @@ def train(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="MODEL", help="The file to write.")
     ],
-    steps: Annotated[
-        int | None, typer.Option(help="Of gradient descent; by default it follows the data's size.")
-    ] = None,
+    steps: sampling.Steps = None,
+    epochs: sampling.Epochs = None,
     learner: Annotated[
-        str | None, typer.Option(metavar="NAME", help="jet or mlp; by default the one that suits.")
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="jet, soil, mlp, paper-mlp, xgboost or lightgbm; by default the first that suits.",
+        ),
     ] = None,
     split: Annotated[
         str, typer.Option(metavar="BY", help="scenario; or row, which flatters a model.")
     ] = "scenario",
-    held_out: Annotated[
-        str | None, typer.Option(metavar="SHARE", help="If no campaign chose them; 20% by default.")
-    ] = None,
+    held_out: sampling.HeldOut = None,
     method: sampling.Method = None,
     every: sampling.Every = None,
     offset: sampling.Offset = 0,
     targets: sampling.Targets = None,
-    seed: sampling.Seed = 0,
+    seed: sampling.OwnSeed = None,
     as_json: AsJson = False,
 ) -> None:
     """Fit a model to a data set, calibrate its upper bound, and score it on unseen scenarios."""
@@ -58,10 +59,11 @@ def train(
                 seed,
                 progress,
                 learner=learner,
-                sampling=sampling.sampling_of(method, every, offset, seed),
+                sampling=sampling.sampling_of(method, every, offset, seed or 0),
                 targets=targets or (),
                 split=split,
                 held_out=held_out,
+                epochs=epochs,
             )
     except OSError as error:
         fail(f"{output}: could not be written ({error.strerror}). Check the disk's space.")

@@ -7,11 +7,12 @@ only a span of each case's rows.
 
 import math
 import tempfile
+import threading
 import weakref
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from io import BufferedRandom
-from itertools import count, groupby
+from itertools import count, groupby, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -20,12 +21,15 @@ import platformdirs
 from leakcast.arrays import Floats, Indices
 from leakcast.data.case import Header
 from leakcast.data.features import Features
+from leakcast.data.prefetching import made_ahead
 from leakcast.data.rows import Table
 from leakcast.data.splits import HELD_OUT, held_out_cases, scenarios_among
+from leakcast.data.workers import cores
 from leakcast.errors import InputError, naming
 from leakcast.scenario.values import choice
 
 WINDOW_ROWS = 1 << 20
+MOST_THREADS = 4  # that make windows, which is enough to keep a GPU fed
 
 
 class Batch(NamedTuple):
@@ -52,6 +56,7 @@ class Rows:
     _inputs: Floats  # for each case's number, its features with the places still 0
     _file: BufferedRandom
     _spans: _Spans
+    _reading: threading.Lock = field(default_factory=threading.Lock)  # the file has one position
 
     @classmethod
     def of(cls, table: Table) -> "Rows":
@@ -73,6 +78,15 @@ class Rows:
 
     def __len__(self) -> int:
         return int(self._spans.sizes.sum())
+
+    @property
+    def is_field(self) -> bool:
+        """Whether the last features are a place, and the target is the mole fraction there."""
+        return bool(self.table.places)
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.table.sampling.is_weighted
 
     @property
     def cases(self) -> list[int]:
@@ -105,17 +119,17 @@ class Rows:
 
     def batches(self, size: int = 1024, seed: int = 0) -> Iterator[Batch]:
         """One shuffled pass, with every row once. Only the last batch may be short."""
-        return self._batched(self._windows(np.random.default_rng(seed)), size)
+        return rebatched(self._windows([np.random.default_rng(seed)]), size)
 
     def endless(self, size: int, seed: int = 0) -> Iterator[Batch]:
         """Pass after pass, each in a new order."""
         random = np.random.default_rng(seed)
         if len(self) > WINDOW_ROWS:
-            return self._batched((w for _ in count() for w in self._windows(random)), size)
-        ((rows, cases),) = self._windows(random)
-        copies = np.tile(np.arange(len(rows)), (-(-size // len(rows)), 1))
+            return rebatched(self._windows(repeat(random)), size)
+        (whole,) = self._windows([random])
+        copies = np.tile(np.arange(len(self)), (-(-size // len(self)), 1))
         orders = (random.permuted(copies, axis=1).ravel() for _ in count())
-        return self._batched(((rows[order], cases[order]) for order in orders), size)
+        return rebatched((Batch(*(p.take(order, 0) for p in whole)) for order in orders), size)
 
     @property
     def _headers(self) -> dict[int, Header]:
@@ -133,40 +147,63 @@ class Rows:
         within = _Spans(cases, starts + first, last - first)
         return replace(self, _spans=_Spans(*rest)), replace(self, _spans=within)
 
-    def _windows(self, random: np.random.Generator) -> Iterator[tuple[Floats, Indices]]:
-        cases, starts, sizes = self._spans
+    def _windows(self, passes: Iterable[np.random.Generator]) -> Iterator[Batch]:
         windows = math.ceil(len(self) / WINDOW_ROWS)
-        phases = random.integers(max(windows, 1), size=len(cases))
-        for window in range(windows):
-            piece = (window + phases) % windows
-            first, last = sizes * piece // windows, sizes * (piece + 1) // windows
-            rows, done = np.empty(((last - first).sum(), self.table.width), np.float32), 0
-            for start, length in zip(
-                (starts + first).tolist(), (last - first).tolist(), strict=True
-            ):
-                self._file.seek(start * rows.strides[0])
-                self._file.readinto(rows[done : (done := done + length)].data)
-            order = random.permutation(len(rows))
-            yield rows.take(order, axis=0), np.repeat(cases, last - first).take(order)
 
-    def _batched(self, windows: Iterator[tuple[Floats, Indices]], size: int) -> Iterator[Batch]:
-        if size < 1:
-            raise InputError(f"size: a batch of {size} rows is too small. Give 1 or more.")
-        rows, cases = np.empty((0, self.table.width), np.float32), np.empty(0, np.intp)
-        for more_rows, more_cases in windows:
-            rows, cases = np.concatenate([rows, more_rows]), np.concatenate([cases, more_cases])
-            whole = len(rows) - len(rows) % size
-            for start in range(0, whole, size):
-                yield self._batch(rows[start : start + size], cases[start : start + size])
-            rows, cases = rows[whole:], cases[whole:]
-        if len(rows):
-            yield self._batch(rows, cases)
+        def orders() -> Iterator[tuple[Indices, Indices, np.random.Generator]]:
+            for random in passes:
+                phases = random.integers(max(windows, 1), size=len(sizes := self._spans.sizes))
+                for window, own in enumerate(random.spawn(windows)):
+                    piece = (window + phases) % windows
+                    yield sizes * piece // windows, sizes * (piece + 1) // windows, own
+
+        threads = min(max(len(cores()) // 3, 1), MOST_THREADS)
+        return made_ahead(lambda order: self._window(*order), orders(), threads)
+
+    def _window(self, first: Indices, last: Indices, random: np.random.Generator) -> Batch:
+        """The rows from `first` to `last` of each span, shuffled."""
+        (cases, starts, _), lengths = self._spans, last - first
+        rows, done = np.empty((lengths.sum(), self.table.width), np.float32), 0
+        with self._reading:
+            for start, length in zip((starts + first).tolist(), lengths.tolist(), strict=True):
+                if length:
+                    self._file.seek(start * rows.strides[0])
+                    self._file.readinto(rows[done : (done := done + length)].data)
+        order = random.permutation(len(rows))
+        return self._batch(rows.take(order, axis=0), np.repeat(cases, lengths).take(order))
 
     def _batch(self, rows: Floats, cases: Indices) -> Batch:
         places, features = len(self.table.places), self._inputs.take(cases, axis=0)
         features[:, features.shape[1] - places :] = rows[:, :places]
-        weights = rows[:, -1] if self.table.sampling.is_weighted else np.ones(len(rows), np.float32)
+        weights = rows[:, -1] if self.is_weighted else np.ones(len(rows), np.float32)
         return Batch(features, rows[:, places : places + len(self.table.targets)], weights, cases)
+
+
+def rebatched(parts: Iterable[Batch], size: int) -> Iterator[Batch]:
+    """The same rows in batches of one size, but for the last."""
+    if size < 1:
+        raise InputError(f"size: a batch of {size} rows is too small. Give 1 or more.")
+    waiting, held = list[Batch](), 0
+    for part in parts:
+        start, length = 0, len(part.features)
+        while start < length:
+            end = min(start + size - held, length)
+            waiting.append(Batch(*(column[start:end] for column in part)))
+            start, held = end, held + end - start
+            if held == size:
+                yield _together(waiting)
+                waiting, held = [], 0
+    if waiting:
+        yield _together(waiting)
+
+
+def _together(parts: list[Batch]) -> Batch:
+    return parts[0] if len(parts) == 1 else Batch(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def scratch_file() -> BufferedRandom:
+    """It has no name, so nothing can be left over. The system's own folder is often in memory."""
+    return tempfile.TemporaryFile(dir=platformdirs.user_cache_dir("leakcast", ensure_exists=True))
 
 
 def is_by_row(by: str) -> bool:
@@ -175,10 +212,8 @@ def is_by_row(by: str) -> bool:
 
 
 def _written(table: Table) -> tuple[BufferedRandom, dict[int, int]]:
-    """The scratch file, and each case's rows in it. It has no name, so nothing can be left over."""
-    # The system's temporary folder is often in memory.
-    folder = platformdirs.user_cache_dir("leakcast", ensure_exists=True)
-    file, sizes = tempfile.TemporaryFile(dir=folder), {}  # noqa: SIM115
+    """The scratch file, and each case's rows in it."""
+    file, sizes = scratch_file(), {}
     for number, parts in groupby(table, key=lambda part: part[0]):
         rows = np.concatenate([rows for _, rows in parts], dtype=np.float32)
         order = np.random.default_rng([table.sampling.seed, number]).permutation(len(rows))

@@ -37,6 +37,7 @@ class Draw(NamedTuple):
 class Campaign:
     draws: list[Draw]
     lattice: FixedLattice | None
+    snapshots: int | None  # how many of each run's times are stored, if not all
     origin: dict[str, Any]  # what the data set records of it
 
     @classmethod
@@ -56,7 +57,8 @@ class Campaign:
                 name=str(number), inputs=inputs, scenario=scenario.source, held_out=held_out
             )
             draws.append(Draw(number, header, scenario))
-        return cls(draws, lattice, {"campaign": tables, "lattice": lattice and asdict(lattice)})
+        stored = {"lattice": lattice and asdict(lattice), "snapshots": plan.snapshots or None}
+        return cls(draws, lattice, plan.snapshots or None, {"campaign": tables} | stored)
 
     @property
     def units(self) -> dict[str, str]:
@@ -74,6 +76,7 @@ class _Plan(Section):
     scenario: dict[str, Any]
     vary: SkipValidation[object] = None
     lattice: SkipValidation[object] = None
+    snapshots: Annotated[int, Field(ge=1, le=100), _Whole] = 0
     cases: str | None = None
 
     def scenario_for(self, values: dict[str, Any], folder: Path) -> Scenario:
@@ -94,6 +97,8 @@ class _Plan(Section):
     @model_validator(mode="after")
     def _check_keys(self) -> Self:
         given = self.model_fields_set
+        if {"lattice", "snapshots"} <= given:
+            raise KeyProblem("snapshots", "has no effect with a lattice. Give lattice.time.")
         if self.cases is not None:
             for key in sorted(given & {"count", "design", "held_out", "vary"}):
                 raise KeyProblem(key, "has no effect with a table of cases. Remove one of them.")

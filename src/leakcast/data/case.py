@@ -21,6 +21,7 @@ class Header(Record):
     name: str
     inputs: dict[str, Value] = {}  # what differs from case to case, in the data set's units
     targets: dict[str, float] = {}  # results that are one number for the whole case
+    series: dict[str, list[float]] = {}  # results at each of the series "time_s"
     scenario: dict[str, Any] | None = None  # its tables; the inputs are then keys of it
     # True for a random draw that must never be trained on. None leaves the choice to a split.
     held_out: bool | None = None

@@ -12,9 +12,11 @@ from leakcast.arrays import Floats
 from leakcast.data.store import MAX_CASES
 from leakcast.data.variation import Variation
 from leakcast.errors import InputError, naming
+from leakcast.scenario.values import choice
 
 # This share of a space-filling design lies on each end of each range, so that the ends are learned.
 ON_EACH_END = 0.05
+_ANSWERS = {"yes": True, "true": True, "1.0": True, "no": False, "false": False, "0.0": False}
 
 
 class Choice(NamedTuple):
@@ -53,8 +55,11 @@ def listed(path: Path) -> list[Choice]:
             if "" in typed:
                 line = batch.lines[typed.index("")]
                 raise InputError(f"line {line} has no {key}. Every case needs each input.")
+        marks = cells.pop("held_out", None)
+        with naming("held_out"):
+            held = [_ANSWERS[choice(mark, _ANSWERS)] for mark in marks] if marks else None
     rows = (dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True))
-    return [Choice(row) for row in rows]
+    return [Choice(row, held[number] if held else None) for number, row in enumerate(rows)]
 
 
 def drawn(

@@ -73,10 +73,17 @@ class Scaler(NamedTuple):
         parts = centre, knee, bent.mean(axis=0, dtype=float), scale
         return cls(*(part.astype(np.float32) for part in parts))
 
-    def scaled(self, values: Any) -> Any:
-        """For NumPy's arrays or JAX's."""
-        xp = values.__array_namespace__()
-        return (xp.arcsinh((values - self.centre) / self.knee) - self.mean) / self.scale
+    @classmethod
+    def straight(cls, training: Floats) -> "Scaler":
+        """A z-score for every column."""
+        ranges = enumerate(zip(training.mean(axis=0), np.ptp(training, axis=0), strict=True))
+        return cls.fitted(training, {n: (mean, 100 * span or 1) for n, (mean, span) in ranges})
 
-    def restored(self, scaled: Floats) -> Floats:
-        return np.asarray(self.centre + self.knee * np.sinh(scaled * self.scale + self.mean))
+    def scaled(self, values: Any) -> Any:
+        """This and `restored` take any library's arrays."""
+        xp = values.__array_namespace__()
+        return (xp.asinh((values - self.centre) / self.knee) - self.mean) / self.scale
+
+    def restored(self, scaled: Any) -> Any:
+        xp = scaled.__array_namespace__()
+        return xp.sinh(scaled * self.scale + self.mean) * self.knee + self.centre

@@ -1,16 +1,29 @@
-"""Make the next item of a stream while the last is being used."""
+"""Make the next items of a stream while the last is being used."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import repeat, takewhile
+from typing import Any, TypeVar, cast
 
 Item = TypeVar("Item")
 
 
+def made_ahead(make: Callable[[Any], Item], orders: Iterable[Any], threads: int) -> Iterator[Item]:
+    """In order, with one item under way in each thread."""
+    coming = deque[Future[Item]]()
+    with ThreadPoolExecutor(threads) as pool:
+        for order in orders:
+            if len(coming) == threads:
+                coming[0].result()
+            coming.append(pool.submit(make, order))
+            if len(coming) > threads:
+                yield coming.popleft().result()
+        while coming:
+            yield coming.popleft().result()
+
+
 def prefetched(items: Iterator[Item]) -> Iterator[Item]:
     """The stream runs in another thread. Only one side may use NetCDF, which has no locks."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = pool.submit(next, items, None)
-            yield item
+    made = made_ahead(lambda end: next(items, end), repeat(None), 1)
+    return cast(Iterator[Item], takewhile(lambda item: item is not None, made))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from leakcast.scenario import Scenario
 
 MOLE_FRACTION = "mole_fraction"
 PLACE_UNITS = {"time": "s", "x": "m", "y": "m", "z": "m"}
-METHANE_BAND = 0.025, 0.15  # half the LFL to the UFL, for cases that do not say what their gas is
+METHANE_LIMITS = 0.05, 0.15  # for cases that do not say what their gas is
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +43,12 @@ class Table:
             )
         return entries
 
+    def sampled(self, sampling: Sampling) -> "Table":
+        """Another sample of the same cases, which are not read again."""
+        other = Table(self.dataset, sampling, self.chosen)
+        other.__dict__["entries"] = self.entries
+        return other
+
     @cached_property
     def headers(self) -> dict[int, Header]:
         return {number: entry.header for number, entry in self.entries.items()}
@@ -65,6 +71,11 @@ class Table:
         is_steady = all(set(entry.times) <= {None} for entry in self.entries.values())
         return tuple(PLACE_UNITS)[is_steady:]
 
+    @cached_property
+    def limits(self) -> dict[int, tuple[float, float]]:
+        """Each case's LFL and UFL."""
+        return {number: _limits(header) for number, header in self.headers.items()}
+
     @property
     def units(self) -> dict[str, str]:
         return self.dataset.manifest.units | PLACE_UNITS | {MOLE_FRACTION: "mol/mol"}
@@ -79,12 +90,10 @@ class Table:
             yield from self._case_rows()
             return
         rows_before = 0
-        band_of = cache(
-            lambda n: _band(self.headers[n]) if self.sampling.is_weighted else METHANE_BAND
-        )
         blocks = ((n, block) for n in self.headers for block in self.dataset.blocks(n))
         for number, block in prefetched(blocks):
-            picked = self.sampling.pick(block, rows_before, band_of(number))
+            lfl, ufl = self.limits[number] if self.sampling.is_weighted else METHANE_LIMITS
+            picked = self.sampling.pick(block, rows_before, (lfl / 2, ufl))
             rows_before += block.rows
             if picked.shifted:
                 self.notes.add(
@@ -114,6 +123,6 @@ class Table:
         return rows
 
 
-def _band(header: Header) -> tuple[float, float]:
+def _limits(header: Header) -> tuple[float, float]:
     limits = header.scenario and gas_properties(Scenario.model_validate(header.scenario)).limits
-    return (limits.lfl / 2, limits.ufl) if limits else METHANE_BAND
+    return (limits.lfl, limits.ufl) if limits else METHANE_LIMITS

@@ -91,6 +91,10 @@ class DataSet:
     def entries(self) -> dict[int, Entry]:
         return {number: self.entry(number) for number in self.numbers()}
 
+    def fingerprint(self) -> int:
+        """It changes if any case does."""
+        return _text_crc32({path.name: _crc32(path) for path in sorted(self.folder.glob("*.json"))})
+
     def blocks(self, number: int) -> Iterator[Block]:
         """A case's field, one block at a time. It has none if it is a row of a table of cases."""
         return read_blocks(self._path(number, ".nc")) if self._has_field(number) else iter(())

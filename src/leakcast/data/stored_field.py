@@ -13,6 +13,9 @@ from leakcast.errors import InputError
 from leakcast.field import Field, Lattice
 from leakcast.field.protocol import as_points
 
+SNAPSHOT_RATIO = 3
+LEAST_STORED = 1e-4
+
 
 @dataclass(frozen=True, eq=False)
 class StoredField:
@@ -22,11 +25,16 @@ class StoredField:
     _gridded: dict[float, Lattice] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def of(cls, solved: Field) -> "StoredField":
-        """A block lasts for as long as a lattice's points stay where they are."""
+    def of(cls, solved: Field, snapshots: int | None = None) -> "StoredField":
+        """A block lasts for as long as a lattice's points stay where they are.
+
+        With a number of `snapshots` it keeps only so many times, and only the cells near gas.
+        """
         runs: list[dict[float, Lattice]] = []
-        for time in solved.times:
-            for lattice in solved.lattices(time):
+        for time in _thinned(solved.times)[-snapshots:] if snapshots else solved.times:
+            whole = solved.lattices(time)
+            near = (lattice.around(LEAST_STORED) for lattice in whole)
+            for lattice in (part for part in near if part.volumes.size) if snapshots else whole:
                 run = next((r for r in runs if _continues(r, lattice, time)), None)
                 if run is None:
                     runs.append(run := {})
@@ -64,6 +72,15 @@ class StoredField:
 
     def history(self, points: ArrayLike) -> Floats:
         return np.array([self.mole_fraction(points, time) for time in self.times])
+
+
+def _thinned(times: Sequence[float]) -> list[float]:
+    """The last time, and those before it that are each a third of the next or less."""
+    kept = [times[-1]]
+    for time in reversed(times[:-1]):
+        if 0 < time <= kept[-1] / SNAPSHOT_RATIO:
+            kept.append(time)
+    return kept[::-1]
 
 
 def _continues(run: dict[float, Lattice], lattice: Lattice, time: float) -> bool:

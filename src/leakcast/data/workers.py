@@ -20,7 +20,7 @@ POLL_S = 0.2
 
 def usual_count() -> int:
     """One for each core that we may use, as far as the memory goes."""
-    return max(1, min(len(_cores()), int(psutil.virtual_memory().available / WORKER_BYTES)))
+    return max(1, min(len(cores()), int(psutil.virtual_memory().available / WORKER_BYTES)))
 
 
 @contextmanager
@@ -61,11 +61,11 @@ def _started(number: int, address: str, scratch: str) -> subprocess.Popen[bytes]
     )
     with suppress(AttributeError, psutil.NoSuchProcess):  # macOS has no affinity
         # Nothing else holds JAX to one thread.
-        psutil.Process(process.pid).cpu_affinity([_cores()[number % len(_cores())]])
+        psutil.Process(process.pid).cpu_affinity([cores()[number % len(cores())]])
     return process
 
 
-def _cores() -> list[int]:
+def cores() -> list[int]:
     process = psutil.Process()
     has_affinity = hasattr(process, "cpu_affinity")
     return list(process.cpu_affinity() if has_affinity else range(os.cpu_count() or 1))

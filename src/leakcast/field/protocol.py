@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from leakcast.arrays import Floats
+from leakcast.arrays import Bools, Floats
 from leakcast.errors import InputError
 
 # The values at some fixed points, for a time.
@@ -29,19 +29,23 @@ class Lattice:
             return np.asarray(np.log((values + self.faint) / (level + self.faint)))
         return values - level
 
+    def around(self, level: float) -> "Lattice":
+        """The least part that holds every point at or above a level, and their neighbours."""
+        inside = self.mole_fraction >= level
+        plan = inside.any(axis=2)
+        columns = _padded(plan.any(axis=1)), _padded(plan.any(axis=0))
+        crop = (*columns, _padded(inside[columns].any(axis=(0, 1))))
+        return Lattice(self.points[crop], self.volumes[crop], self.mole_fraction[crop], self.faint)
+
     def outline(self, level: float) -> Floats:
         """Points (n, 3) that span the cloud at or above a level.
 
         They are the lattice points inside it, and the places between neighbours where
         interpolation crosses the level.
         """
-        inside = self.mole_fraction >= level
-        if not inside.any():
-            return np.empty((0, 3))
-        spans = (np.flatnonzero(inside.any(others)) for others in ((1, 2), (0, 2), (0, 1)))
-        crop = tuple(slice(max(span[0] - 1, 0), span[-1] + 2) for span in spans)
-        points, excess = self.points[crop], self.excess(self.mole_fraction[crop], level)
-        found = [points[inside[crop]]]
+        part = self.around(level)
+        points, excess = part.points, self.excess(part.mole_fraction, level)
+        found = [points[part.mole_fraction >= level]]
         for axis in range(3):
             at, value = np.moveaxis(points, axis, 0), np.moveaxis(excess, axis, 0)
             crossed = np.nonzero(value[:-1] * value[1:] < 0)
@@ -49,6 +53,11 @@ class Lattice:
             start, end = at[:-1][crossed], at[1:][crossed]
             found.append(start + (a / (a - b))[:, None] * (end - start))
         return np.concatenate(found)
+
+
+def _padded(wanted: Bools) -> slice:
+    where = np.flatnonzero(wanted)
+    return slice(max(where[0] - 1, 0), where[-1] + 2) if len(where) else slice(0)
 
 
 class Field(Protocol):

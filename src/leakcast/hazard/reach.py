@@ -44,6 +44,8 @@ def reach(lattices: Iterable[Lattice], level: float, leaks: ArrayLike, time_s: f
 def from_nearest(leaks: ArrayLike, points: Floats) -> Floats:
     """The vector to each of (n, 3) points from the leak that is nearest to it on the plan."""
     offsets = points[:, None] - np.atleast_2d(leaks)
+    if offsets.shape[1] == 1:
+        return np.asarray(offsets[:, 0])
     nearest = np.hypot(offsets[..., 0], offsets[..., 1]).argmin(axis=1)
     return np.asarray(offsets[np.arange(len(points)), nearest])
 
@@ -51,7 +53,7 @@ def from_nearest(leaks: ArrayLike, points: Floats) -> Floats:
 def span(lattices: Iterable[Lattice], level: float) -> Floats:
     """Points (n, 3) that span the cloud at or above a level, up to the walls that it touches."""
     found: list[Floats] = [np.empty((0, 3))]
-    for lattice in lattices:
+    for lattice in (whole.around(level) for whole in lattices):
         found.append(lattice.outline(level))
         solid = np.isnan(lattice.mole_fraction)
         if len(found[-1]) and solid.any():

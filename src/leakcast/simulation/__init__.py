@@ -8,10 +8,15 @@ from leakcast.simulation.in_air import simulate_in_air
 from leakcast.simulation.in_soil import simulate_buried, simulate_excavated
 from leakcast.simulation.result import Progress, Seepage, Simulation
 
-# Raised with every change to the physics, so that models trained before it are not used.
-SOLVER_VERSION = 1
+# Each is raised with every change to its physics, so that models trained before it are not used.
+SOLVER_VERSIONS = {"air": 1, "soil": 1}
 
-__all__ = ["SOLVER_VERSION", "Progress", "Seepage", "Simulation", "run"]
+__all__ = ["Progress", "Seepage", "Simulation", "run", "solver_version"]
+
+
+def solver_version(scenario: Scenario) -> int:
+    """Of the solver that gives a scenario its field."""
+    return SOLVER_VERSIONS["soil" if scenario.is_buried else "air"]
 
 
 def run(scenario: Scenario, probes: ArrayLike = (), progress: Progress | None = None) -> Simulation:

@@ -1,6 +1,7 @@
 """A buried leak: its spread through the soil and into the air, and its jet if the cover lifts."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import jax
@@ -57,10 +58,13 @@ def simulate_buried(scenario: Scenario, probes: Floats, progress: Progress) -> S
     return replace(soil, blowout=jet, converged=soil.converged and jet.converged)
 
 
-def simulate_in_soil(scenario: Scenario, probes: Floats, progress: Progress) -> Simulation:
-    """The soil as if it stayed intact, whatever the pressure in it."""
+def simulate_in_soil(
+    scenario: Scenario, probes: Floats, progress: Progress, times: Sequence[float] = ()
+) -> Simulation:
+    """The soil as if it stayed intact, whatever the pressure in it. It resolves all the `times`."""
     setting, duration = Setting.of(scenario), scenario.run.duration
     watch, fineness = _watch(scenario, setting, probes), FINENESS[scenario.run.resolution]
+    watch = watch._replace(soonest_s=min(filter(None, times), default=math.inf))
     hole, record = Hole.of(scenario, setting), _Record(faint=watch.trace / 10)
     # Permeabilities and cell sizes each span many decades, too many for float32.
     with jax.enable_x64(True):
@@ -88,7 +92,8 @@ class _Record:
     stages: list[GridField] = field(default_factory=list)
     rates: list[float] = field(default_factory=list)
     vented: list[float] = field(default_factory=list)
-    uplift: float = 0.0
+    peak_fluxes: list[float] = field(default_factory=list)
+    uplifts: list[float] = field(default_factory=list)
     _last: Moment | None = None
     _snapshots: dict[float, Floats] = field(default_factory=dict)
 
@@ -99,7 +104,8 @@ class _Record:
         self._snapshots[moment.time_s] = np.asarray(moment.state.fraction).astype(np.float32)
         self.rates.append(moment.rate)
         self.vented.append(moment.domain.setting.copies * float(moment.vented.sum()))
-        self.uplift = max(self.uplift, moment.domain.uplift(moment.state.excess))
+        self.peak_fluxes.append(float((moment.vented / moment.domain.grid.areas(2)[..., 0]).max()))
+        self.uplifts.append(moment.domain.uplift(moment.state.excess))
 
     def simulation(self, end: Moment, is_steady: bool) -> Simulation:
         self._close_stage(end)
@@ -111,10 +117,11 @@ class _Record:
             history,
             rates,
             density * np.array(self.vented),
+            density * np.array(self.peak_fluxes),
+            np.maximum.accumulate(self.uplifts),
             density * end.leaked,
             density * float(hole.rates[0]),
             _surface_flux(end),
-            self.uplift,
         )
         imbalance = abs((end.held + end.lost) / end.leaked - 1) if end.leaked else 0.0
         needed = domain.hole_potential(end.state.potential, end.rate)

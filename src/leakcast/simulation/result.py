@@ -27,10 +27,16 @@ class Seepage:
     history: Field  # from the start, even if the steady state was asked for
     mass_flow_kg_s: Floats
     vented_kg_s: Floats  # through the surface
+    peak_flux_kg_m2_s: Floats  # likewise
+    uplift_ratios: Floats  # the most so far of the pressure under the cover over its weight
     released_kg: float
     free_flow_kg_s: float  # from the same hole into the open air
     surface_flux: SurfaceFlux  # at the end
-    uplift_ratio: float  # the pressure under the cover over its weight; from 1 it can lift
+
+    @property
+    def uplift_ratio(self) -> float:
+        """From 1, the cover can lift."""
+        return float(self.uplift_ratios[-1])
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """How each kind of ground holds and passes gas, and where each kind lies."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -24,37 +25,48 @@ class Ground:
 
     @classmethod
     def of(cls, material: Material, free_diffusivity_m2_s: float) -> "Ground":
-        """Ergun (1952): k = d²φ³/(150(1 − φ)²) and β = 1.75/√(150kφ³), for uniform grains.
-
-        In moist soil β takes the gas's own k and φ. Millington and Quirk (1961):
-        D/D₀ = θ^(10/3)/φ², where θ is the air-filled share of the bulk volume.
-        """
+        """In moist soil β takes the gas's own permeability and porosity."""
         porosity, saturation = np.array(material.porosity), material.water_saturation
         air = porosity * (1 - saturation)
         if material.particle_size:
-            dry = np.square(material.particle_size) * porosity**3 / (150 * (1 - porosity) ** 2)
+            dry = ergun_permeability_m2(np.array(material.particle_size), porosity)
         elif material.texture:
             dry = np.full(3, SOIL_CLASSES[material.texture].permeability_m2)
         else:
             dry = np.array(material.permeability)
-        permeability = dry * _relative_permeability(material)
-        tortuous = free_diffusivity_m2_s * air ** (10 / 3) / porosity**2
+        permeability = dry * relative_permeability(saturation, material.texture)
+        tortuous = free_diffusivity_m2_s * relative_diffusivity(air, porosity)
         pores = float(porosity.mean())
         return cls(
             float(air.mean()),
             permeability,
-            1.75 / np.sqrt(150 * permeability * air**3),
+            ergun_inertia_per_m(permeability, air),
             np.array(material.diffusivity) if material.diffusivity else tortuous,
             (1 - pores) * GRAIN_DENSITY_KG_M3 + pores * saturation * WATER_DENSITY_KG_M3,
         )
 
 
-def _relative_permeability(material: Material) -> float:
+def ergun_permeability_m2(particle_m: Any, porosity: Any) -> Any:
+    """Ergun (1952), for uniform grains. This and the next three take any library's arrays."""
+    return particle_m**2 * porosity**3 / (150 * (1 - porosity) ** 2)
+
+
+def ergun_inertia_per_m(permeability_m2: Any, porosity: Any) -> Any:
+    """Forchheimer's β, from the same source."""
+    return 1.75 / (150 * permeability_m2 * porosity**3) ** 0.5
+
+
+def relative_diffusivity(air_porosity: Any, porosity: Any) -> Any:
+    """Millington and Quirk (1961), with the air-filled share of the bulk volume."""
+    return air_porosity ** (10 / 3) / porosity**2
+
+
+def relative_permeability(saturation: Any, texture: str | None = None) -> Any:
     """Mualem and van Genuchten's model for the gas (Parker et al. 1987); sand's if no class."""
-    soil = SOIL_CLASSES[material.texture or "sand"]
+    soil = SOIL_CLASSES[texture or "sand"]
     residual, m = soil.residual_water / soil.porosity, 1 - 1 / soil.pore_size_index
-    wet = max(material.water_saturation - residual, 0) / (1 - residual)
-    return float(np.sqrt(1 - wet) * (1 - wet ** (1 / m)) ** (2 * m))
+    wet = (saturation - residual + abs(saturation - residual)) / 2 / (1 - residual)
+    return (1 - wet) ** 0.5 * (1 - wet ** (1 / m)) ** (2 * m)
 
 
 @dataclass(frozen=True, eq=False)

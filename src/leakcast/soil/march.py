@@ -41,6 +41,7 @@ class Watch(NamedTuple):
     cloud: float  # the mole fraction at the cloud's edge
     trace: float  # the lowest that is of interest
     points: Floats  # (n, 3)
+    soonest_s: float = math.inf  # the first time that is of interest, if it is before the end
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,9 +120,8 @@ def _start(
     final = max(min(pushed, diffused), min(diffused, math.sqrt(spreading * end)))
     size = max(min(0.25 * depth, final / 8), hole.radius_m, 0.002)
     # The first step fills a ball of about half that size. Later ones forget its error.
-    first = min(
-        0.4 * ground.air_porosity * size**3 / (rate + 1e-300), size**2 / (4 * spreading), end / 30
-    )
+    filling = 0.4 * ground.air_porosity * size**3 / (rate + 1e-300)
+    first = min(filling, size**2 / (4 * spreading), end / 30, watch.soonest_s / 4)
 
     offsets = watch.points - setting.hole
     probed = 3 * np.abs(offsets).max(axis=0, initial=0)

@@ -33,6 +33,10 @@ class RowScores(Record):
     r2: float | None
     explained_variance: float | None
 
+    @property
+    def mse(self) -> float:
+        return self.rmse**2
+
 
 class Counts(Record):
     """Scenarios by purpose. Those that did not settle are among them; those that failed are not."""

@@ -1,7 +1,6 @@
 """What every learner gives, and all that calibration, scores and `predict` need of one."""
 
-from collections.abc import Mapping
-from typing import Any, ClassVar, Protocol, Self
+from typing import Any, Protocol
 
 from leakcast.arrays import Floats
 from leakcast.data.inputs import Value
@@ -23,7 +22,8 @@ class Prediction(Protocol):
 
 
 class Learned(Protocol):
-    name: ClassVar[str]
+    @property
+    def name(self) -> str: ...
 
     def objection(self, scenario: Scenario) -> str | None:
         """Why it cannot describe a scenario, whatever its inputs' ranges."""
@@ -33,8 +33,5 @@ class Learned(Protocol):
 
     def prediction(self, scenario: Scenario) -> Prediction: ...
 
-    def stored(self) -> tuple[dict[str, Floats], dict[str, Any]]:
+    def stored(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """Its arrays, and the rest as JSON can hold it."""
-
-    @classmethod
-    def restored(cls, tensors: Mapping[str, Floats], details: Mapping[str, Any]) -> Self: ...

@@ -8,7 +8,7 @@ from leakcast.field import Field
 from leakcast.hazard import threshold_levels
 from leakcast.release import gas_properties
 from leakcast.scenario import Scenario
-from leakcast.simulation import SOLVER_VERSION
+from leakcast.simulation import solver_version
 from leakcast.surrogate.card import Card
 from leakcast.surrogate.learned import Learned
 
@@ -50,19 +50,16 @@ class Model:
         return Answer(field, upper, (note, *self.card.source_in_words))
 
     def _objection(self, scenario: Scenario) -> str | None:
-        if self.card.solver_version not in (None, SOLVER_VERSION):
+        if not self.card.has_zones:
+            return "the model did not learn whole flammable clouds, and answers only for rows"
+        if objection := self.learned.objection(scenario):
+            return objection
+        if self.card.solver_version not in (None, version := solver_version(scenario)):
             return (
                 f"the model learned from version {self.card.solver_version} of the solver, "
-                f"and this is version {SOLVER_VERSION}"
+                f"and this is version {version}"
             )
-        if not self.card.has_zones:
-            return (
-                "the model did not learn whole flammable clouds in air, and answers only for rows"
-            )
-        learned = self.learned
-        return learned.objection(scenario) or self.card.coverage.objection(
-            learned.inputs_of(scenario)
-        )
+        return self.card.coverage.objection(self.learned.inputs_of(scenario))
 
 
 def _check_trustworthy(field: Field, scenario: Scenario, unbounded: Card | None) -> None:

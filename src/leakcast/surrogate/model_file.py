@@ -14,19 +14,21 @@ from leakcast.arrays import Floats
 from leakcast.errors import InputError
 from leakcast.files import replacing
 from leakcast.surrogate.card import Card
-from leakcast.surrogate.jet.learned import LearnedJet
-from leakcast.surrogate.learned import Learned
-from leakcast.surrogate.mlp.learned import LearnedMlp
+from leakcast.surrogate.learners import restored
 from leakcast.surrogate.model import Model
 
 # Raised with every change to a network's form or features: old weights would mean nothing.
 FORMAT = "leakcast model 1"
-LEARNERS: dict[str, type[Learned]] = {kind.name: kind for kind in (LearnedJet, LearnedMlp)}
+SHIPPED = ("open-ground", "buried")
+_NAMES = " or ".join(SHIPPED)
 
 
 def write_model(model: Model, path: Path) -> None:
     tensors, details = model.learned.stored()
-    tensors = {name: np.ascontiguousarray(values, np.float32) for name, values in tensors.items()}
+    tensors = {
+        name: np.ascontiguousarray(values, np.uint8 if values.dtype == np.uint8 else np.float32)
+        for name, values in tensors.items()
+    }
     header = {
         "format": FORMAT,
         "card": model.card.model_dump_json(),
@@ -38,7 +40,7 @@ def write_model(model: Model, path: Path) -> None:
 
 def read_model(path: Path) -> Model:
     if not path.is_file():
-        raise InputError(f"{path}: is not a file. Give a model from leakcast train.")
+        raise InputError(f"{path}: is not a file. Give a model from leakcast train, or {_NAMES}.")
     try:
         with safe_open(path, framework="numpy") as file:
             header, names = file.metadata() or {}, file.keys()
@@ -48,7 +50,9 @@ def read_model(path: Path) -> Model:
         if header["sha256"] != _digest(tensors, header):
             raise ValueError(header["sha256"])
         card = Card.model_validate_json(header["card"])
-        return Model(LEARNERS[card.learner].restored(tensors, json.loads(header["details"])), card)
+        return Model(restored(card.learner, tensors, json.loads(header["details"])), card)
+    except InputError:  # an extra is missing
+        raise
     except (SafetensorError, OSError, KeyError, TypeError, ValueError):
         raise InputError(
             f"{path}: is damaged, or is not in the format {FORMAT!r}. "
@@ -56,9 +60,15 @@ def read_model(path: Path) -> Model:
         ) from None
 
 
+def open_model(model: str | Path) -> Model:
+    """From a file, or else by a shipped model's name."""
+    is_name = model in SHIPPED and not Path(model).is_file()
+    return shipped_model(str(model)) if is_name else read_model(Path(model))
+
+
 @cache
-def shipped_model() -> Model:
-    with as_file(files(__package__) / "models" / "open-ground.safetensors") as path:
+def shipped_model(name: str = "open-ground") -> Model:
+    with as_file(files(__package__) / "models" / f"{name}.safetensors") as path:
         return read_model(path)
 
 

@@ -25,8 +25,8 @@ def lacks_zones(table: Table, scenarios: Mapping[int, Scenario]) -> str | None:
     """Why no learner can give `predict` flammable zones from these rows."""
     if not table.places or len(scenarios) < len(table.headers):
         return "its rows are not the fields of scenarios"
-    if any(s.soil is not None or not gas_properties(s).limits for s in scenarios.values()):
-        return "its cases are not all flammable leaks in air"
+    if any(not gas_properties(scenario).limits for scenario in scenarios.values()):
+        return "its cases are not all flammable leaks"
     if table.dataset.manifest.origin.get("lattice"):
         for number in filter(lambda n: _is_short(table.dataset.read(n)), table.headers):
             return f"its lattice is too small or too coarse for the cloud of case {number}"
@@ -40,6 +40,8 @@ def lacks_zones(table: Table, scenarios: Mapping[int, Scenario]) -> str | None:
 
 def hides_inputs(table: Table, scenarios: Mapping[int, Scenario]) -> str | None:
     """Why a learner of the rows' own features could not take them from a scenario."""
+    if any(scenario.soil is not None for scenario in scenarios.values()):
+        return "it has buried leaks, and only the learner 'soil' can check those for a blowout"
     for number, header in table.headers.items():
         found = inputs_for(scenarios[number], dict.fromkeys(header.inputs, ""))
         for name in (name for name, value in header.inputs.items() if found[name] != value):

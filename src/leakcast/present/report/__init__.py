@@ -10,7 +10,7 @@ from leakcast.present.case import case, period
 from leakcast.present.report import figures, inputs, summary, tables
 from leakcast.present.scene import Findings
 from leakcast.release.fire import HARMFUL_FLUX_W_M2
-from leakcast.simulation import SOLVER_VERSION
+from leakcast.simulation import solver_version
 
 _PAGES = Environment(
     loader=PackageLoader(__name__, "."),
@@ -44,6 +44,6 @@ def report(findings: Findings) -> str:
         wording=wording,
         harmful_flux_kw_m2=HARMFUL_FLUX_W_M2 / 1000,
         version=version("leakcast"),
-        solver_version=SOLVER_VERSION,
+        solver_version=solver_version(scene.scenario),
         made=datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),
     )

@@ -1,4 +1,4 @@
-"""The rows that a user asks a perceptron about, in its units and within what it learned."""
+"""The rows that a user asks a model about, in its units and within what it learned."""
 
 from collections.abc import Iterable, Mapping
 
@@ -11,7 +11,7 @@ from leakcast.data.importing.describing import Describer, typed_cells
 from leakcast.data.importing.placing import usual_coordinates
 from leakcast.errors import InputError, naming, quoted
 from leakcast.scenario.model import TABLES
-from leakcast.surrogate.mlp.learned import Learning
+from leakcast.surrogate.table.learning import Learning
 from leakcast.tables import MAX_ROWS, Table, cells
 
 

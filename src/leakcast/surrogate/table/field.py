@@ -1,4 +1,4 @@
-"""What a perceptron says about one scenario, as a `Field`; and its upper bound, as another."""
+"""What a learner of rows says about one scenario, as a `Field`; and its upper bound, as another."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from leakcast.field.protocol import as_points, check_within
 from leakcast.geometry import Prism, inside_solid
 from leakcast.numerics.grid import trapezoid_widths
 from leakcast.numerics.interpolation import corners
-from leakcast.surrogate.mlp.network import FAINT
+from leakcast.surrogate.table.network import FAINT
 
 LEAST_DOUBT = 0.1
 

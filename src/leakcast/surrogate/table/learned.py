@@ -1,50 +1,50 @@
-"""A fitted perceptron, with what it needs to answer for rows and for scenarios."""
+"""A fitted learner of rows, with what it needs to answer for rows and for scenarios."""
 
 import hashlib
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
 from leakcast.arrays import Floats
-from leakcast.data.case import Record
-from leakcast.data.features import Features, Scaler
+from leakcast.data.batches import Rows
 from leakcast.data.inputs import Value, inputs_for, si_unit, values_of, with_keys
 from leakcast.errors import InputError
 from leakcast.release import gas_properties
 from leakcast.scenario import Scenario
-from leakcast.surrogate.coverage import NO_EFFECT, Coverage, same
-from leakcast.surrogate.mlp.field import Prediction
-from leakcast.surrogate.mlp.network import Network
-from leakcast.surrogate.perceptron import layers_named, named_tensors
+from leakcast.surrogate import learned
+from leakcast.surrogate.coverage import NO_EFFECT, same
+from leakcast.surrogate.regressor import Regressor
+from leakcast.surrogate.table.field import Prediction
+from leakcast.surrogate.table.learning import DURATION, Learning, learning_of
+from leakcast.surrogate.table.network import SURVEYED_ROWS
 
-_SCALERS = Network._fields[:2]
-DURATION = "run.duration"
-
-
-class Learning(Record):
-    """What the network was shown."""
-
-    features: Features
-    targets: tuple[str, ...]
-    units: dict[str, str]
-    rows: Coverage  # of each input and place
-    axes: list[list[float]]  # x, y and z of a lattice that spans a field's rows
-    times: list[float]
-    scenario: dict[str, Any] | None  # one case's tables, if the inputs are keys of a scenario
+KEPT_ROWS = 2000
 
 
 @dataclass(frozen=True, eq=False)
-class LearnedMlp:
-    name: ClassVar[str] = "mlp"
-    network: Network
+class LearnedTable:
+    regressor: Regressor
     learning: Learning
+    typical: Floats  # the features of some training rows, in random order, for explanations
+
+    @classmethod
+    def parts(cls, regressor: Regressor, rows: Rows) -> tuple[Regressor, Learning, Floats]:
+        """The first three fields, for a regressor that has learned from the rows."""
+        survey = next(rows.batches(SURVEYED_ROWS))
+        # Efraimidis and Spirakis's weighted draw, which undoes an adaptive sample's bias.
+        keys = np.random.default_rng(0).exponential(size=len(survey.weights)) / survey.weights
+        return regressor, learning_of(rows, survey), survey.features[keys.argsort()[:KEPT_ROWS]]
+
+    @property
+    def name(self) -> str:
+        return self.regressor.name
 
     def predict(self, features: Floats) -> Floats:
         """(n, targets), with no check of the features' ranges."""
-        values = self.network.predict(features)
+        values = self.regressor.values(features)
         return values.clip(0, 1) if self.learning.features.places else values
 
     def objection(self, scenario: Scenario) -> str | None:
@@ -70,13 +70,13 @@ class LearnedMlp:
             values.pop(DURATION, None)
         return values | {"site": f"layout {site[:12]}"}
 
-    def prediction(self, scenario: Scenario) -> Prediction:
+    def prediction(self, scenario: Scenario) -> learned.Prediction:
         inputs, limits = self._own_inputs(scenario), gas_properties(scenario).limits
         assert limits is not None
 
         def network_at(points: Floats, time: float) -> Floats:
             places = dict(zip("xyz", points.T, strict=True)) | {"time": time}
-            return self.network.predict(self.learning.features.encoded(inputs | places))[:, 0]
+            return self.regressor.values(self.learning.features.encoded(inputs | places))[:, 0]
 
         times = [math.inf]
         if self.learning.times:
@@ -85,17 +85,16 @@ class LearnedMlp:
         axes = [np.array(axis) for axis in self.learning.axes]
         return Prediction(network_at, axes, times, scenario.site.prisms, limits.lfl / 2)
 
-    def stored(self) -> tuple[dict[str, Floats], dict[str, Any]]:
-        tensors = named_tensors("layers", self.network.layers)
-        for name in _SCALERS:
-            tensors[name] = np.array(getattr(self.network, name))
+    def stored(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+        tensors = self.regressor.tensors() | {"typical": self.typical}
         return tensors, self.learning.model_dump(mode="json")
 
     @classmethod
-    def restored(cls, tensors: Mapping[str, Floats], details: Mapping[str, Any]) -> Self:
-        features, targets = (Scaler(*tensors[name]) for name in _SCALERS)
-        network = Network(features, targets, layers_named("layers", tensors))
-        return cls(network, Learning.model_validate(details))
+    def restored(
+        cls, regressor: Regressor, tensors: Mapping[str, np.ndarray], details: Mapping[str, Any]
+    ) -> Self:
+        regressor.restore(tensors)
+        return cls(regressor, Learning.model_validate(details), tensors["typical"])
 
     def _own_inputs(self, scenario: Scenario) -> dict[str, Value]:
         return inputs_for(scenario, dict.fromkeys(self.learning.features.inputs, ""))

@@ -1,1 +1,0 @@
-"""The learner for any data set: a perceptron from a row's features to its targets."""
