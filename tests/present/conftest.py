@@ -21,9 +21,9 @@ def make_seep(make_buried, make_plume):
         grid = Grid((across, across, np.linspace(-8, 0, 41)))
         end = np.minimum(0.1 / np.linalg.norm(grid.points - (0, 0, -1), axis=-1), 1)
         field = GridField(grid, Frame(), times, [0 * end, end / 2, end], grid.volumes)
-        rates = np.full(3, 0.01)
+        rates, uplift = np.full(3, 0.01), np.full(3, 2.0 if blowout else 0.1)
         flux = SurfaceFlux(*grid.centres[:2], 1e-3 * end[..., -1])
-        seepage = Seepage(field, rates, rates / 2, 36.0, 0.02, flux, 2.0 if blowout else 0.1)
+        seepage = Seepage(field, rates, rates / 2, rates / 10, uplift, 36.0, 0.02, flux)
         jet = Result(scenario.laid_bare(), make_plume(leak=(0, 0, 10)), 2.0) if blowout else None
         at = np.reshape(points, (-1, 3)).astype(float)
         more = {"seepage": seepage, "blowout": jet} | (given or {})

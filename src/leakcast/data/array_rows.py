@@ -16,6 +16,7 @@ from leakcast.errors import InputError
 @dataclass(frozen=True, eq=False)
 class ArrayRows:
     is_field: ClassVar[bool] = False
+    inputs: ClassVar[Floats] = np.empty((1, 0), np.float32)  # one case, with nothing to pack
     _rows: Floats  # features, targets and a weight
     _features: int
     _kept: Indices
@@ -60,8 +61,9 @@ class ArrayRows:
             rows, width = self._rows[order[start : start + size]], self._features
             yield Batch(rows[:, :width], rows[:, width:-1], rows[:, -1], np.zeros(len(rows), int))
 
-    def endless(self, size: int, seed: int = 0) -> Iterator[Batch]:
-        return rebatched((part for n in count(seed) for part in self.batches(size, n)), size)
+    def packed(self, size: int, seed: int = 0, endless: bool = False) -> Iterator[Batch]:
+        seeds = count(seed) if endless else [seed]
+        return rebatched((part for each in seeds for part in self.batches(size, each)), size)
 
 
 def as_columns(values: ArrayLike, name: str) -> Floats:

@@ -13,7 +13,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from io import BufferedRandom
 from itertools import count, groupby, repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import platformdirs
@@ -53,7 +53,7 @@ class Rows:
 
     table: Table
     features: Features
-    _inputs: Floats  # for each case's number, its features with the places still 0
+    inputs: Floats  # for each case's number, its features but for the places
     _file: BufferedRandom
     _spans: _Spans
     _reading: threading.Lock = field(default_factory=threading.Lock)  # the file has one position
@@ -65,11 +65,13 @@ class Rows:
             raise InputError(f"{table.dataset.folder}: its cases have no inputs. Import some.")
         if "time" in table.places and any(None in e.times for e in table.entries.values()):
             raise InputError(f"{table.dataset.folder}: mixes steady and timed cases. Part them.")
-        inputs = np.zeros((max(table.headers) + 1, len(features.names)), np.float32)
+        width = len(features.names) - len(table.places)
+        inputs = np.zeros((max(table.headers) + 1, width), np.float32)
         columns = {
             name: [h.inputs[name] for h in table.headers.values()] for name in features.inputs
         }
-        inputs[list(table.headers)] = features.encoded(columns | {p: [0] for p in table.places})
+        encoded = features.encoded(columns | {place: [0] for place in table.places})
+        inputs[list(table.headers)] = encoded[:, :width]
         file, sizes = _written(table)
         lengths = np.array(list(sizes.values()))
         spans = _Spans(np.array(list(sizes)), lengths.cumsum() - lengths, lengths)
@@ -119,13 +121,17 @@ class Rows:
 
     def batches(self, size: int = 1024, seed: int = 0) -> Iterator[Batch]:
         """One shuffled pass, with every row once. Only the last batch may be short."""
-        return rebatched(self._windows([np.random.default_rng(seed)]), size)
+        return (unpacked(self.inputs, batch) for batch in self.packed(size, seed))
 
     def endless(self, size: int, seed: int = 0) -> Iterator[Batch]:
         """Pass after pass, each in a new order."""
+        return (unpacked(self.inputs, batch) for batch in self.packed(size, seed, endless=True))
+
+    def packed(self, size: int, seed: int = 0, endless: bool = False) -> Iterator[Batch]:
+        """The same, with only the places for features: a fifth as much to move to a GPU."""
         random = np.random.default_rng(seed)
-        if len(self) > WINDOW_ROWS:
-            return rebatched(self._windows(repeat(random)), size)
+        if not endless or len(self) > WINDOW_ROWS:
+            return rebatched(self._windows(repeat(random) if endless else [random]), size)
         (whole,) = self._windows([random])
         copies = np.tile(np.arange(len(self)), (-(-size // len(self)), 1))
         orders = (random.permuted(copies, axis=1).ravel() for _ in count())
@@ -170,13 +176,20 @@ class Rows:
                     self._file.seek(start * rows.strides[0])
                     self._file.readinto(rows[done : (done := done + length)].data)
         order = random.permutation(len(rows))
-        return self._batch(rows.take(order, axis=0), np.repeat(cases, lengths).take(order))
+        rows, places = rows.take(order, axis=0), len(self.table.places)
+        return Batch(
+            rows[:, :places],
+            rows[:, places : places + len(self.table.targets)],
+            rows[:, -1] if self.is_weighted else np.ones(len(rows), np.float32),
+            np.repeat(cases.astype(np.int32), lengths).take(order),
+        )
 
-    def _batch(self, rows: Floats, cases: Indices) -> Batch:
-        places, features = len(self.table.places), self._inputs.take(cases, axis=0)
-        features[:, features.shape[1] - places :] = rows[:, :places]
-        weights = rows[:, -1] if self.is_weighted else np.ones(len(rows), np.float32)
-        return Batch(features, rows[:, places : places + len(self.table.targets)], weights, cases)
+
+def unpacked(inputs: Any, packed: Batch) -> Batch:
+    """With each row's case's inputs before its own features. It takes any library's arrays."""
+    xp = inputs.__array_namespace__()
+    parts = xp.take(inputs, packed.cases, axis=0), packed.features
+    return packed._replace(features=xp.concat(parts, axis=-1))
 
 
 def rebatched(parts: Iterable[Batch], size: int) -> Iterator[Batch]:

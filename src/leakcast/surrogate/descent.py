@@ -11,6 +11,7 @@ import numpy as np
 import optax
 
 from leakcast.arrays import Floats
+from leakcast.data.batches import Batch, unpacked
 from leakcast.numerics.compilation import compiled
 from leakcast.surrogate.perceptron import Array, Layer
 from leakcast.surrogate.regressor import Fitting, Stream
@@ -28,7 +29,7 @@ def adam(schedule: optax.Schedule) -> optax.GradientTransformation:
 
 def muon(schedule: optax.Schedule) -> optax.GradientTransformation:
     """Jordan's (2024) orthogonal steps. They cost more, and reach a close fit in far fewer."""
-    return optax.contrib.muon(schedule, weight_decay=WEIGHT_DECAY, adam_b2=0.99)
+    return optax.contrib.muon(lambda n: 2 * schedule(n), weight_decay=WEIGHT_DECAY, adam_b2=0.99)
 
 
 class Descent:
@@ -79,19 +80,23 @@ def descended(
     pace: tuple[int, float, int, Optimiser],
     fitting: Fitting,
 ) -> tuple[Any, dict[float, float]]:
-    """The weights and the learning curve. A step's own part is its features, targets and weights.
+    """The weights and the learning curve. A step's own part is a `Batch`.
 
     `start` is the first weights and what every step shares. `pace` is the batch's size, the steps,
     the seed and the optimiser.
     """
     (weights, shared), (batch, steps, seed, method) = start, pace
     at_once = min(STEPS_AT_ONCE, ROWS_AT_ONCE // batch)
-    descent = Descent(loss, weights, steps, method, at_once)
+    descent = Descent(
+        lambda weights, shared, packed: loss(weights, shared[0], unpacked(shared[1], packed)),
+        *(weights, steps, method, at_once),
+    )
+    shared = jax.device_put((shared, rows.inputs))
     errors, every = np.full(descent.rounds + 1, np.nan), math.ceil(descent.rounds / CURVE_POINTS)
     descent.state, errors, begun = fitting.checkpoint.resumed((descent.state, errors, 0))
-    stream, saved = rows.endless(at_once * batch, seed + int(begun)), time.monotonic()
+    stream, saved = rows.packed(at_once * batch, seed + int(begun), True), time.monotonic()
     for done in range(int(begun) + 1, descent.rounds + 1):
-        descent.take_round(shared, [part.reshape(at_once, batch, -1) for part in next(stream)[:3]])
+        descent.take_round(shared, in_steps(next(stream), batch))
         if (descent.rounds - done) % every == 0:
             errors[done] = fitting.error(lambda features: predict(descent.weights, features))
         if time.monotonic() > saved + CHECKPOINT_S:
@@ -100,6 +105,18 @@ def descended(
         fitting.on_share(done / descent.rounds)
     watched = np.flatnonzero(np.isfinite(errors)).tolist()
     return descent.weights, {n * at_once * batch / len(rows): float(errors[n]) for n in watched}
+
+
+def in_steps(rows: Batch, size: int) -> Batch:
+    """With a first axis for the step. A short last one is filled with rows that weigh nothing."""
+    steps = -(-len(rows.cases) // size)
+    if lacking := steps * size - len(rows.cases):
+        filled = (
+            np.pad(part, [(0, lacking)] + [(0, 0)] * (part.ndim - 1), "edge") for part in rows
+        )
+        rows = Batch(*filled)
+        rows.weights[-lacking:] = 0
+    return Batch(*(part.reshape(steps, size, *part.shape[1:]) for part in rows))
 
 
 def new_layers(sizes: tuple[int, int, int, int], key: Array, silent: int) -> list[Layer]:

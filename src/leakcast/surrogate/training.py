@@ -157,7 +157,7 @@ class Training:
         if self._lacks_zones:
             yield f"It answers through evaluate and not predict, because {self._lacks_zones}."
             if any(header.targets.get("uplift_ratio", 0) >= 1 for header in headers):
-                yield "Some of its leaks can lift their cover. It knows only the gas in intact soil."
+                yield "Some of its leaks can lift their cover. It knows only intact soil."
         elif self.recipe.learner is None and self._learner == MLP:
             yield f"The learner 'jet' does not suit, because {self._against(JET)}."
 

@@ -49,7 +49,7 @@ def unsuited(table: Table, scenarios: Mapping[int, Scenario]) -> str | None:
 
 
 def inputs_of(scenario: Scenario) -> dict[str, Value]:
-    """In SI. A soil's class or permeability becomes the grains that the solver treats just alike."""
+    """In SI. A soil's class or permeability becomes the grains that the solver treats alike."""
     soil, values = scenario.soil, values_of(scenario)
     assert soil is not None
     inputs = {k: v for k, v in values.items() if not k.startswith((*_NOT_IN_SOIL, *_TEXTURES))}

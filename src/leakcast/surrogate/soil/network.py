@@ -1,8 +1,8 @@
 """The two networks that turn a closed-form leak into its field.
 
-`cloud` looks at the leak and its age, and stretches the cloud. `ray` looks along one level line out
-from the upright through the hole, and gives the curve that the gas follows on it. So a whole lattice
-needs one run for each line and not for each point, and the gas must fade along every line.
+One looks at the leak and its age, and stretches the cloud. The other looks along a ray, which is a
+level line out from the upright through the hole, and gives the curve that the gas follows on it. So
+a lattice needs one run for each ray and not for each point, and the gas must fade along every ray.
 
 Both see only the square of the distance along the pipe, and the distance across it times the way
 that the hole faces. So each mirror image is exact.
@@ -14,7 +14,7 @@ from typing import NamedTuple
 from leakcast.surrogate.perceptron import Array, Layer, perceptron
 from leakcast.surrogate.soil.prior import Leak
 
-CONTEXT, PLACE_NUMBERS, STEPS = 29, 10, 5
+CONTEXT, PLACE_NUMBERS, STEPS = 13, 10, 5
 CURVE_NUMBERS = 6 + 3 * STEPS
 SKIN_M = 0.02  # the solver's shallowest cells lie about this deep
 LEAST_DOUBT, MOST_DOUBT = 0.02, 0.6

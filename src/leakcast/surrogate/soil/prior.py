@@ -1,7 +1,7 @@
 """What a point source in uniform soil does, in closed form. It runs on any library's arrays.
 
-It is right to a few tens of percent. Its job is to put every leak in the same scaled terms, with the
-ratios that say which process leads. All values are SI, and volumes are at ambient pressure.
+It is only rough. Its job is to put every leak in the same scaled terms, and to give the ratios
+that say which process leads. All values are SI, and volumes are at ambient pressure.
 """
 
 import math

@@ -9,7 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from leakcast.arrays import Floats
-from leakcast.data.batches import Rows
+from leakcast.data.batches import Batch, Rows
 from leakcast.scenario import Scenario
 from leakcast.surrogate.descent import descended, muon, new_layers
 from leakcast.surrogate.inference import evaluated
@@ -47,8 +47,8 @@ class SoilRegressor(Regressor):
         numbers = leak_of(columns, next(rows.batches(SURVEYED_ROWS, self.seed)).features).numbers
         network = _untrained(numbers, width, self.seed)
 
-        def loss(layers: dict[str, Array], fixed: Network, rows: list[Array]) -> Array:
-            return _misfit(fixed._replace(**layers), columns, rows[0], rows[1][:, 0])
+        def loss(layers: dict[str, Array], fixed: Network, batch: Batch) -> Array:
+            return _misfit(fixed._replace(**layers), columns, batch.features, batch.targets[:, 0])
 
         steps = self.steps or max(STEPS_PER_SCENARIO * len(rows.cases), LEAST_STEPS)
         layers, self.curve_ = descended(

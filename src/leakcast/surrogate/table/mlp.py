@@ -43,8 +43,8 @@ class Mlp(DenseRegressor):
             new_layers(sizes, jax.random.key(self.seed), silent=outputs),
         )
 
-        def loss(layers: list[Layer], fixed: Network, batch: list[Array]) -> Array:
-            features, targets, weights = batch
+        def loss(layers: list[Layer], fixed: Network, batch: Batch) -> Array:
+            features, targets, weights = batch.features, batch.targets, batch.weights[:, None]
             found = perceptron(layers, fixed.feature_scaler.scaled(features))
             misfit = optax.huber_loss(found, fixed.target_scaler.scaled(targets), delta=OUTLIER)
             return (misfit if rows.is_field else misfit * weights / survey.weights.mean()).mean()

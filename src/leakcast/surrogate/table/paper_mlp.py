@@ -5,7 +5,7 @@ batches of 1,024 at a fixed rate of 0.001 on the mean squared error. It stops af
 after 10 in which the validation loss has not fallen.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -16,10 +16,11 @@ import numpy as np
 import optax
 
 from leakcast.arrays import Floats
-from leakcast.data.batches import Batch
+from leakcast.data.batches import Batch, unpacked
 from leakcast.data.features import Scaler
 from leakcast.errors import InputError
 from leakcast.numerics.compilation import compiled
+from leakcast.surrogate.descent import in_steps
 from leakcast.surrogate.inference import evaluated
 from leakcast.surrogate.perceptron import Array, Layer
 from leakcast.surrogate.regressor import Fitting, Stream
@@ -29,6 +30,7 @@ HIDDEN, DROPOUT, BATCH, LEARNING_RATE, PATIENCE = (128, 64, 32), 0.2, 1024, 1e-3
 # The paper names no validation set. It is this share of the training rows, aiming at so many.
 VALIDATION_SHARES, VALIDATION_ROWS = (0.01, 0.1), 1_000_000
 STEPS_AT_ONCE = 256
+GPU_UNROLL = 8  # steps that are launched together, as each is so small
 _ADAM = optax.flatten(optax.adam(LEARNING_RATE))
 
 
@@ -65,8 +67,7 @@ class PaperMlp(DenseRegressor):
         start = started(network, self.seed), network.layers, np.empty((0, 2))
         state, best, history = fitting.checkpoint.resumed(start)
         while len(history) < self.epochs and not _has_stalled(history[:, 0]):
-            passing = training.batches(STEPS_AT_ONCE * BATCH, self.seed + len(history))
-            state = trained(state, network, passing)
+            state = after_an_epoch(state, network, training, self.seed + len(history))
             self.network_ = network._replace(layers=jax.device_get(state.layers))
             row = self._loss(checked), fitting.error(self.values)
             best = self.network_.layers if row[0] < history[:, 0].min(initial=np.inf) else best
@@ -96,21 +97,13 @@ def started(network: Network, seed: int) -> State:
     return State(network.layers, _ADAM.init(network.layers), np.uint32(seed))
 
 
-def trained(state: State, network: Network, parts: Iterator[Batch]) -> State:
-    """A step for each batch in the parts. The next part is sent while the last is worked on."""
-    scalers = jax.device_put(network[:2])
-    for part in parts:
-        steps = -(-len(part.features) // BATCH)
-        before, state = state, _steps(state, scalers, [_in_steps(c, steps) for c in part[:3]])
+def after_an_epoch(state: State, network: Network, rows: Stream, seed: int) -> State:
+    """The next batches are sent while the last are worked on."""
+    fixed = jax.device_put((network.feature_scaler, network.target_scaler, rows.inputs))
+    for part in rows.packed(STEPS_AT_ONCE * BATCH, seed):
+        before, state = state, _steps(state, *fixed, in_steps(part, BATCH))
         jax.block_until_ready(before.noise)
     return state
-
-
-def _in_steps(column: Floats, steps: int) -> Floats:
-    """A short last batch is filled with rows that weigh nothing."""
-    if lacking := steps * BATCH - len(column):
-        column = np.concatenate([column, np.zeros((lacking, *column.shape[1:]), column.dtype)])
-    return column.reshape(steps, BATCH, -1)
 
 
 def _has_stalled(losses: Floats) -> bool:
@@ -118,23 +111,28 @@ def _has_stalled(losses: Floats) -> bool:
 
 
 @compiled
-def _steps(state: State, scalers: tuple[Scaler, Scaler], batches: list[Array]) -> State:
-    def step(state: State, batch: tuple[Array, Array, Array]) -> tuple[State, None]:
-        updates, memory = _ADAM.update(gradient(state.layers, *batch, state.noise), state.memory)
+def _steps(state: State, features: Scaler, targets: Scaler, inputs: Array, packed: Batch) -> State:
+    def step(state: State, own: Batch) -> tuple[State, None]:
+        slopes = gradient(state.layers, unpacked(inputs, own), state.noise)
+        updates, memory = _ADAM.update(slopes, state.memory)
         return State(optax.apply_updates(state.layers, updates), memory, state.noise + 1), None
 
-    features, targets, weights = batches
-    weights /= weights.sum(axis=1, keepdims=True) + 1e-30
-    return jax.lax.scan(
-        step, state, (scalers[0].scaled(features), scalers[1].scaled(targets), weights)
-    )[0]
+    # A case's inputs are scaled once, and not in each of its rows.
+    width = inputs.shape[1]
+    inputs = Scaler(*(part[:width] for part in features)).scaled(inputs)
+    scaled = Batch(
+        Scaler(*(part[width:] for part in features)).scaled(packed.features),
+        targets.scaled(packed.targets),
+        packed.weights / packed.weights.sum(axis=1, keepdims=True),
+        packed.cases,
+    )
+    unroll = 1 if jax.default_backend() == "cpu" else GPU_UNROLL
+    return jax.lax.scan(step, state, scaled, unroll=unroll)[0]
 
 
-def gradient(
-    layers: Sequence[Layer], features: Array, targets: Array, weights: Array, noise: Array
-) -> list[Layer]:
+def gradient(layers: Sequence[Layer], rows: Batch, noise: Array) -> list[Layer]:
     """Backpropagation, written out: a dropped unit is 0, so no mask need be kept or made twice."""
-    inputs = [features]
+    inputs, targets, weights = [rows.features], rows.targets, rows.weights[:, None]
     for depth, (weight, bias) in enumerate(layers[:-1]):
         sums = inputs[-1] @ weight.T + bias
         is_kept = kept(sums.shape, noise * len(HIDDEN) + depth)
