@@ -1,1 +1,150 @@
-class Prediction: ...
+"""What the soil networks say about one scenario, as a `Field`; and its upper bound, as another."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from leakcast.arrays import Bools, Floats
+from leakcast.data.inputs import Value
+from leakcast.field import Lattice
+from leakcast.field.protocol import as_points, check_within
+from leakcast.release import gas_properties
+from leakcast.scenario import Scenario
+from leakcast.simulation.in_soil import START_S
+from leakcast.soil.setting import Setting
+from leakcast.surrogate.soil import network as net
+from leakcast.surrogate.soil.flows import Flows, Series
+from leakcast.surrogate.soil.lattices import FINE, ROUGH, Fineness, Survey
+from leakcast.surrogate.soil.prior import Leak, leak_of
+from leakcast.surrogate.soil.regressor import SoilRegressor
+
+TIME_RATIO = 1.35  # of each time to the one before
+VALUES_AT_ONCE = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """The work that a field and its bound share. A margin counts in doubts."""
+
+    soil: SoilRegressor
+    flows: Flows
+    scenario: Scenario
+    inputs: Mapping[str, Value]
+    _fields: dict[float, "LearnedField"] = field(default_factory=dict)
+
+    @cached_property
+    def times(self) -> list[float]:
+        end = self.scenario.run.duration or START_S
+        steps = math.ceil(math.log(end / START_S, TIME_RATIO))
+        return [0.0, *np.geomspace(START_S, end, steps + 1)[:-1].tolist(), end]
+
+    def field(self, margin: float = 0.0) -> "LearnedField":
+        """The bound at the end is calibrated to hold the whole run, so it needs no other time."""
+        times = [0.0, self.times[-1]] if margin else self.times
+        return self._fields.setdefault(margin, LearnedField(self, margin, times))
+
+    def margins(self, points: Floats, level: float) -> Floats:
+        logit, doubt = self.read(points, self.times[-1:])
+        return np.asarray((math.log(level / (1 - level)) - logit[0]) / doubt[0])
+
+    def is_closed(self, margin: float) -> bool:
+        (lattice,) = self.field(margin).lattices()
+        gas = lattice.mole_fraction
+        return not ((gas[-1] >= self._leanest).any() or (gas[:, :, 0] >= self._leanest).any())
+
+    def series(self, bounded: bool = False) -> Series:
+        """At each of the `times`. The leak has its first rate from the start."""
+        rate, *rest = self.flows.series(self.soil, self._leak(self.times[1:]), bounded)
+        return Series(np.append(rate[0], rate), *(np.append(0, values) for values in rest))
+
+    def clouds(self, times: Sequence[float]) -> net.Cloud:
+        return net.cloud_of(self.soil.network_, self._leak(times))
+
+    def read(self, points: Floats, times: Sequence[float]) -> Floats:
+        """The logit and its doubt, of shape (2, times, points)."""
+        clouds = net.Cloud(*(part[:, None] for part in self.clouds(times)))
+        local = self.setting.frame.to_local(points).astype(np.float32)
+        parts = np.array_split(local, 1 + len(local) * len(times) // VALUES_AT_ONCE)
+        found = (net.read(self.soil.network_, clouds, part) for part in parts if len(part))
+        empty = np.empty((2, len(times), 0))
+        return np.concatenate([empty, *([logit, ray.doubt] for logit, ray in found)], axis=2)
+
+    def lattices(self, times: Sequence[float], margin: float, fineness: Fineness) -> list[Lattice]:
+        clouds, frame = self.clouds(times), self.setting.frame
+        survey = Survey(self.soil.network_, clouds, margin, self._leanest, self.setting.in_soil)
+        pores = self.setting.hole_ground.air_porosity
+        return [
+            replace(part, points=frame.to_site(part.points), volumes=pores * part.volumes)
+            for part in survey.lattices(fineness)
+        ]
+
+    def in_soil(self, points: Floats) -> Bools:
+        return self.setting.in_soil(self.setting.frame.to_local(points))
+
+    @cached_property
+    def setting(self) -> Setting:
+        return Setting.of(self.scenario)
+
+    @cached_property
+    def _leanest(self) -> float:
+        limits = gas_properties(self.scenario).limits
+        assert limits is not None
+        return limits.lfl / 2
+
+    def _leak(self, times: Sequence[float]) -> Leak:
+        """In a frame whose origin is over the hole, as site coordinates may be too large."""
+        places = dict.fromkeys("xyz", 0.0) | {"time": times}
+        columns = self.soil.columns_
+        leak = leak_of(columns, columns.features.encoded({**self.inputs, **places}))
+        return leak._replace(hole=leak.hole * np.array([0, 0, 1], np.float32))
+
+
+@dataclass(frozen=True, eq=False)
+class LearnedField:
+    """The best estimate, or with a calibrated `margin` its upper bound. NaN where no soil is."""
+
+    prediction: Prediction
+    margin: float
+    times: Sequence[float]
+
+    def mole_fraction(self, points: ArrayLike, time: float | None = None) -> Floats:
+        return np.asarray(self._values(as_points(points), [self._when(time)])[0])
+
+    def history(self, points: ArrayLike) -> Floats:
+        return self._values(as_points(points), self.times)
+
+    def lattices(self, time: float | None = None) -> Sequence[Lattice]:
+        when = self._when(time)
+        if when == self.times[-1]:
+            return self._last
+        if when == 0:
+            return [replace(part, mole_fraction=0 * part.mole_fraction) for part in self._first]
+        if when in self.times:
+            return [self._earlier[self.times.index(when) - 1]]
+        return self.prediction.lattices([max(when, START_S)], self.margin, FINE)
+
+    @cached_property
+    def _last(self) -> list[Lattice]:
+        return self.prediction.lattices(self.times[-1:], self.margin, FINE)
+
+    @cached_property
+    def _earlier(self) -> list[Lattice]:
+        return self.prediction.lattices(self.times[1:-1] or [START_S], self.margin, ROUGH)
+
+    @property
+    def _first(self) -> list[Lattice]:
+        return self._earlier[:1]
+
+    def _when(self, time: float | None) -> float:
+        check_within(when := self.times[-1] if time is None else time, self.times)
+        return when
+
+    def _values(self, points: Floats, times: Sequence[float]) -> Floats:
+        """Nothing was learned of the first second, so the gas at its end stands in."""
+        logit, doubt = self.prediction.read(points, np.maximum(times, START_S).tolist())
+        values = net.fraction_of(logit + self.margin * doubt) * (np.array(times) > 0)[:, None]
+        return np.where(self.prediction.in_soil(points), values, np.nan)
