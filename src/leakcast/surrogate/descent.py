@@ -111,10 +111,7 @@ def in_steps(rows: Batch, size: int) -> Batch:
     """With a first axis for the step. A short last one is filled with rows that weigh nothing."""
     steps = -(-len(rows.cases) // size)
     if lacking := steps * size - len(rows.cases):
-        filled = (
-            np.pad(part, [(0, lacking)] + [(0, 0)] * (part.ndim - 1), "edge") for part in rows
-        )
-        rows = Batch(*filled)
+        rows = Batch(*(np.resize(part, (steps * size, *part.shape[1:])) for part in rows))
         rows.weights[-lacking:] = 0
     return Batch(*(part.reshape(steps, size, *part.shape[1:]) for part in rows))
 

@@ -1,4 +1,4 @@
-"""Which buried leaks the learner can describe, and everything in one that could change its field."""
+"""Which buried leaks the learner can describe, and all that could change their fields."""
 
 from collections.abc import Mapping
 
