@@ -12,6 +12,7 @@ from leakcast.air.seep import SeepFeed
 from leakcast.air.timeline import LONGEST_CLEARING_S
 from leakcast.arrays import Floats
 from leakcast.geometry import bearing_of, unit_vector
+from leakcast.release.jet import GRAVITY
 from leakcast.scenario import Scenario
 from leakcast.simulation.in_air import atmosphere_of, disperse, levels_of, mixing_of, no_gas
 from leakcast.simulation.result import Progress, Seepage, Simulation
@@ -21,6 +22,7 @@ OVER_THE_LEAK_M = 0.5
 # How far the gas on the ground may exceed `SeepFeed.ground_fraction`, with room to spare.
 ALLOWANCE, SHELTERED_ALLOWANCE = 2.0, 20.0
 LEAST_FLOW_KG_S = 1e-12
+FARTHEST = 7.0
 
 TOO_LITTLE = "Too little gas seeps out to reach any limit or threshold in the air."
 
@@ -35,6 +37,19 @@ def simulate_above_ground(
     if rate < LEAST_FLOW_KG_S or not (len(probes) or _could_matter(air, seep)):
         return replace(no_gas(air, TOO_LITTLE), mass_flow_kg_s=rate)
     return disperse(air, [seep], np.vstack(exposed(air, probes)), progress)
+
+
+def farthest_in_air_m(scenario: Scenario, flow_kg_s: float, level: float) -> float:
+    """Beyond how far a seep of a light gas on open ground reaches a level, in the assumed wind.
+
+    That wind goes as the buoyant speed, so the distance goes as (Q²/g′)^⅕ over the level's root.
+    In 29 of this solver's runs, from 0.1 to 550 g/s, the factor was 6.6 at most.
+    """
+    mixing = mixing_of(scenario.laid_bare())
+    if mixing.is_heavy:
+        return np.inf
+    gravity = GRAVITY * (1 - mixing.gas_density / mixing.air_density)
+    return float(FARTHEST * ((flow_kg_s / mixing.gas_density) ** 2 / gravity) ** 0.2 / level**0.5)
 
 
 def scenario_above(scenario: Scenario, seepage: Seepage) -> Scenario:

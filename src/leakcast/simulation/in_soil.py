@@ -42,18 +42,31 @@ def simulate_excavated(scenario: Scenario, probes: Floats, progress: Progress) -
 
 
 def simulate_buried(scenario: Scenario, probes: Floats, progress: Progress) -> Simulation:
-    is_above = probes[:, 2] > 0
-    soil = simulate_in_soil(scenario, probes[~is_above], progress)
+    soil = simulate_in_soil(scenario, probes[probes[:, 2] <= 0], progress)
+    soil = with_seepage_in_air(scenario, soil, probes, progress)
+    return with_blowout(scenario, soil, probes, progress)
+
+
+def with_seepage_in_air(
+    scenario: Scenario, soil: Simulation, probes: Floats, progress: Progress
+) -> Simulation:
     assert soil.seepage is not None
+    above = probes[probes[:, 2] > 0]
     air = simulate_above_ground(
-        scenario, soil.seepage, probes[is_above], lambda _, share: progress("Above ground", share)
+        scenario, soil.seepage, above, lambda _, share: progress("Above ground", share)
     )
-    lifts = soil.seepage.uplift_ratio >= 1
-    soil = replace(soil, above_ground=air, converged=soil.converged and air.converged)
-    if not lifts:
+    return replace(soil, above_ground=air, converged=soil.converged and air.converged)
+
+
+def with_blowout(
+    scenario: Scenario, soil: Simulation, probes: Floats, progress: Progress
+) -> Simulation:
+    """With the open jet from the same hole, if the cover can lift."""
+    assert soil.seepage is not None
+    if soil.seepage.uplift_ratio < 1:
         return soil
     bare = scenario.laid_bare()
-    points = np.vstack(exposed(bare, probes[is_above]))
+    points = np.vstack(exposed(bare, probes[probes[:, 2] > 0]))
     jet = simulate_in_air(bare, points, lambda _, share: progress("Blowout", share))
     return replace(soil, blowout=jet, converged=soil.converged and jet.converged)
 

@@ -17,9 +17,10 @@ AIM = 0.98
 def margin_needed(learned: Learned, case: Case) -> float:
     """The least margin at which the bound holds the simulated zones at all three limits."""
     prediction, cloud, needed = learned.prediction(case.scenario), Cloud.of(case.field), 0.0
+    floor = -np.inf if case.scenario.is_buried else 0
     for _, level in limit_levels(gas_properties(case.scenario).limits):
         if len(points := cloud.span(level)):
-            margins = prediction.margins(np.maximum(points, (-np.inf, -np.inf, 0)), level)
+            margins = prediction.margins(np.maximum(points, (-np.inf, -np.inf, floor)), level)
             needed = max(needed, float(np.where(np.isnan(margins), np.inf, margins).max()))
     return needed
 

@@ -10,7 +10,7 @@ from leakcast.release import gas_properties
 from leakcast.scenario import Scenario
 from leakcast.simulation import solver_version
 from leakcast.surrogate.card import Card
-from leakcast.surrogate.learned import Learned
+from leakcast.surrogate.learned import Learned, Prediction
 
 MOST_SHORTFALL = 0.25
 
@@ -23,6 +23,7 @@ class Answer(NamedTuple):
     field: Field
     bound: Field | None
     notes: tuple[str, ...]
+    prediction: Prediction
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ class Model:
         field, upper = prediction.field(), prediction.field(bound.margin) if bound else None
         _check_within_cloud(upper or field, scenario, probes)
         _check_trustworthy(field, scenario, None if bound else self.card)
-        return Answer(field, upper, (note, *self.card.source_in_words))
+        return Answer(field, upper, (note, *self.card.source_in_words), prediction)
 
     def _objection(self, scenario: Scenario) -> str | None:
         if not self.card.has_zones:

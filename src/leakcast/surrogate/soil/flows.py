@@ -23,7 +23,7 @@ OUTLIER = 0.02
 # Each series goes by the logarithm of its sum with a floor. The two of the gas that vents are
 # shares of the leak, and of the leak over the depth squared.
 FLOORS = np.array([0, 0.003, 0.0003, 0.03])
-UNCALIBRATED = np.inf
+UNCALIBRATED = np.log(3)  # the margin where there are too few scenarios to find one
 
 
 class Series(NamedTuple):
@@ -41,7 +41,7 @@ assert Series._fields == SERIES
 @dataclass(frozen=True, eq=False)
 class Flows:
     layers: Sequence[Layer]
-    margins: Floats  # for each series' last value, in its logarithm; infinite if there is no bound
+    margins: Floats  # for each series' last value, in its logarithm
 
     @classmethod
     def fitted(cls, soil: Any, training: Sequence[Header], calibration: Sequence[Header]) -> Self:
@@ -62,10 +62,12 @@ class Flows:
             [truth[-1] - perceptron(unbounded.layers, seen[-1]) for seen, truth in ends]
         )
         bounds = (calibrate(column.clip(0).tolist()) for column in short.T)
-        return replace(unbounded, margins=np.array([b.margin if b else np.inf for b in bounds]))
+        return replace(
+            unbounded, margins=np.array([b.margin if b else UNCALIBRATED for b in bounds])
+        )
 
     def series(self, soil: SoilRegressor, leak: Leak, bounded: bool = False) -> Series:
-        """At each of the leak's rows. What vents is at most the leak, so its bound is finite."""
+        """At each of the leak's rows."""
         unit, usual = _scales(soil, leak)
         logarithms = perceptron(self.layers, _numbers(soil, leak)) + usual
         raised = logarithms + (self.margins if bounded else 0)
