@@ -2,11 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 SOIL_PEERS := build/soil-peers
+STUDY_PEERS := build/study-peers
+MODELS := src/leakcast/surrogate/models
 # The OpenFOAM baseline (run_case.py and cases/), and where OpenFOAM is or will be installed
 BASELINE ?= ../shared/peers/openfoam
 OPENFOAM ?= build/openfoam
 
-.PHONY: test lint demo bench bench-air bench-soil bench-data models
+.PHONY: test lint demo bench bench-air bench-soil bench-data bench-surrogate
+.PHONY: models model-open-ground model-buried study-buried
 
 test: $(INSTALLED)
 	$(BIN)/pytest
@@ -26,7 +29,7 @@ demo: $(INSTALLED)
 	$(BIN)/leakcast example street > out/street.toml
 	$(BIN)/leakcast simulate out/street.toml --at 0,6.9,-1 -o out/street.png
 
-bench: bench-air bench-soil bench-data
+bench: bench-air bench-soil bench-data bench-surrogate
 
 bench-air: $(INSTALLED) $(BASELINE)/run_case.py $(OPENFOAM)/bin/rhoSimpleFoam
 	$(BIN)/python benchmarks/air/against_openfoam.py $(BASELINE) $(OPENFOAM)
@@ -51,10 +54,31 @@ bench-data: $(INSTALLED)
 	$(BIN)/python benchmarks/data/text_import.py 1000
 	$(BIN)/python benchmarks/data/workers.py
 
-# About 25 CPU-minutes. It resumes; after a change to the solver, remove out/open-ground first.
-models: $(INSTALLED)
+bench-surrogate: $(INSTALLED) $(STUDY_PEERS)/bin/torchrun
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt shap==0.51.0
+	$(BIN)/python benchmarks/surrogate/paper_network.py build/paper-network $(STUDY_PEERS)/bin/python
+	$(BIN)/python benchmarks/surrogate/explaining.py build/paper-network/paper-mlp.safetensors
+
+$(STUDY_PEERS)/bin/torchrun:
+	$(PYTHON) -m venv $(STUDY_PEERS)
+	$(STUDY_PEERS)/bin/pip install --quiet --disable-pip-version-check torch==2.13.0
+
+# It resumes. docs/buried-study.md gives its time and memory.
+study-buried: $(INSTALLED)
+	$(BIN)/python studies/buried/study.py out/buried
+
+# Each resumes, so after a change to its solver, remove its data from out/ first.
+models: model-open-ground model-buried
+
+model-open-ground: $(INSTALLED)
 	$(BIN)/leakcast build studies/open-ground.toml -o out/open-ground
-	$(BIN)/leakcast train out/open-ground -o src/leakcast/surrogate/models/open-ground.safetensors
+	$(BIN)/leakcast train out/open-ground -o $(MODELS)/open-ground.safetensors
+
+model-buried: $(INSTALLED)
+	$(BIN)/python studies/buried/cases.py shipped out/buried/shipped.csv
+	cp studies/buried/shipped.toml out/buried
+	$(BIN)/leakcast build out/buried/shipped.toml -o out/buried/shipped
+	$(BIN)/leakcast train out/buried/shipped -o $(MODELS)/buried.safetensors
 
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

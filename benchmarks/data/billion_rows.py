@@ -22,7 +22,7 @@ from leakcast.data.store import DataSet, Manifest
 
 SHAPE, TIMES_S = (41, 41, 31), np.geomspace(60, 604_800, 9).tolist()  # 468,999 rows a case
 NUMBERS = "pressure pipe depth hole por_x por_y por_z size_x size_y size_z temperature".split()  # noqa: SIM905
-BATCH, STEPS = 1024, 200
+BATCH = 1024
 
 
 def write(folder, cases):
@@ -58,7 +58,7 @@ def stream(folder):
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     print(f"peak memory: {peak / (1e6 if sys.platform == 'darwin' else 1e3):.0f} MB")
     print(f"sample and split: {split - start:.1f} s; one shuffled pass: {end - split:.1f} s")
-    network = papers_rows_per_second(next(training.batches(STEPS * BATCH)))
+    network = papers_rows_per_second(training)
     print(f"the paper's network trains on {network / 1e6:.2f} million rows a second")
     for name, seconds in {"a pass": end - split, "sampling and a pass": end - start}.items():
         rate = delivered / seconds
@@ -66,39 +66,18 @@ def stream(folder):
 
 
 def papers_rows_per_second(rows):
-    """Its Table 2, in JAX on every core, with the batches already in memory."""
+    """On every core, over a hundredth of the rows."""
     import jax
-    import optax
 
-    sizes, key = (rows.features.shape[1], 128, 64, 32, 1), jax.random.key(0, impl="rbg")
-    xavier = jax.nn.initializers.glorot_uniform()
-    layers = [
-        (xavier(key, (sizes[n], sizes[n + 1])), np.zeros(sizes[n + 1], "f4")) for n in range(4)
-    ]
-    adam = optax.adam(1e-3)
+    from leakcast.surrogate.table import paper_mlp
 
-    def loss(layers, x, y, key):
-        for (weight, bias), part in zip(layers[:-1], jax.random.split(key, 3), strict=True):
-            x = jax.nn.relu(x @ weight + bias)
-            x *= (jax.random.bits(part, x.shape, "uint8") >= 51) / 0.8
-        return ((x @ layers[-1][0] + layers[-1][1] - y) ** 2).mean()
-
-    def step(state, batch):
-        updates, memory = adam.update(jax.grad(loss)(state[0], *batch), state[1])
-        return (optax.apply_updates(state[0], updates), memory), None
-
-    train = jax.jit(lambda state, batches: jax.lax.scan(step, state, batches)[0])
-    x = (rows.features - rows.features.mean(axis=0)) / rows.features.std(axis=0)
-    batches = (
-        *(a.reshape(STEPS, BATCH, -1) for a in (x, rows.targets)),
-        jax.random.split(key, STEPS),
-    )
-    state, seconds = (layers, adam.init(layers)), []
-    for _ in range(6):
-        start = time.perf_counter()
-        state = jax.block_until_ready(train(state, batches))
+    _, some = rows.split("row", 0.01)
+    network, seconds = paper_mlp.untrained(next(some.batches(100_000)), 42), []
+    for _ in range(4):
+        start, state = time.perf_counter(), paper_mlp.started(network, 42)
+        jax.block_until_ready(paper_mlp.after_an_epoch(state, network, some, 0))
         seconds.append(time.perf_counter() - start)
-    return STEPS * BATCH / min(seconds)
+    return len(some) / min(seconds)
 
 
 if __name__ == "__main__":

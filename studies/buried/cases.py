@@ -42,7 +42,7 @@ SHIPPED = PAPER | {
 # What varies, the number of cases, the share of them that is held out, and the seed.
 DESIGNS = {
     "paper": (PAPER, 3030, 0.2, 5),
-    "shipped": (SHIPPED, 4000, 0.15, 2),
+    "shipped": (SHIPPED, 2000, 0.15, 2),
     "fresh": (SHIPPED, 200, 1.0, 3),
 }
 

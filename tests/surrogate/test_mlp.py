@@ -42,7 +42,7 @@ def test_a_table_of_cases_is_learned_and_its_scaler_saw_only_training_cases(tabl
     assert card.row_scores["reach"].r2 > 0.999
     training, _ = leakcast.rows(dataset.folder).split()
     (batch,) = training.batches(999)
-    scaled = read_model(model).learned.network.feature_scaler.scaled(batch.features)
+    scaled = read_model(model).learned.regressor.network_.feature_scaler.scaled(batch.features)
     assert [*scaled.mean(axis=0), *scaled.std(axis=0)] == pytest.approx([0] * 4 + [1] * 4, abs=1e-4)
 
 
