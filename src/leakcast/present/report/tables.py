@@ -121,7 +121,8 @@ def leaks(findings: Findings) -> Table:
 
 def checks(findings: Findings) -> Table:
     rows = []
-    for medium, scene in findings.parts.items():
+    solved = {key: scene for key, scene in findings.parts.items() if scene.source == "simulation"}
+    for medium, scene in solved.items():
         answer = findings.answer if scene is findings.scene else findings.answer[medium]
         error, steps = answer["mass_balance_error"], len(scene.field.times) - 1
         cells = {

@@ -11,6 +11,9 @@ that the hole faces. So each mirror image is exact.
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from leakcast.arrays import Floats
 from leakcast.surrogate.perceptron import Array, Layer, perceptron
 from leakcast.surrogate.soil.prior import Leak
 
@@ -18,6 +21,8 @@ CONTEXT, PLACE_NUMBERS, STEPS = 13, 10, 5
 CURVE_NUMBERS = 6 + 3 * STEPS
 SKIN_M = 0.02  # the solver's shallowest cells lie about this deep
 LEAST_DOUBT, MOST_DOUBT = 0.02, 0.6
+# Of the logit, by a bound. A ray that misses the cloud learns no doubt, and must not become a zone.
+MOST_RAISE = 5.0
 
 
 class Network(NamedTuple):
@@ -103,6 +108,10 @@ def read(network: Network, cloud: Cloud, points: Array) -> tuple[Array, Ray]:
     radius = xp.sqrt(east**2 + north**2)
     ray = ray_of(network, cloud, east / radius, north / radius, points[..., 2])
     return ray.logit(radius), ray
+
+
+def raised(logit: Floats, doubt: Floats, margin: float) -> Floats:
+    return logit + np.minimum(np.float32(margin) * doubt, np.float32(MOST_RAISE))
 
 
 def fraction_of(logit: Array) -> Array:
