@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from leakcast.api.evaluate import evaluate as evaluate
     from leakcast.api.example import example as example
     from leakcast.api.example import list_examples as list_examples
+    from leakcast.api.explain import explain as explain
+    from leakcast.api.export import export as export
     from leakcast.api.import_files import import_files as import_files
     from leakcast.api.inspect import inspect as inspect
     from leakcast.api.predict import predict as predict
@@ -24,7 +26,6 @@ if TYPE_CHECKING:
     from leakcast.api.result import Result as Result
     from leakcast.api.rose import wind_rose as wind_rose
     from leakcast.api.rose_result import RoseResult as RoseResult
-    from leakcast.api.rows import export as export
     from leakcast.api.rows import rows as rows
     from leakcast.api.simulate import simulate as simulate
     from leakcast.api.train import learner as learner
@@ -50,7 +51,8 @@ _HOMES = {
     "compare": "api.compare",
     "evaluate": "api.evaluate",
     "example": "api.example",
-    "export": "api.rows",
+    "explain": "api.explain",
+    "export": "api.export",
     "import_files": "api.import_files",
     "inspect": "api.inspect",
     "leak_rate": "api.release",

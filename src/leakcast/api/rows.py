@@ -10,7 +10,6 @@ from leakcast.data.batches import Rows
 from leakcast.data.rows import Table
 from leakcast.data.sampling import Sampling
 from leakcast.data.store import DataSet
-from leakcast.errors import InputError
 from leakcast.files import check_writable
 from leakcast.progress import Progress, silent
 
@@ -34,9 +33,9 @@ def rows(
     return Rows.of(_table(dataset, sampling, targets))
 
 
-def export(
+def export_rows(
     dataset: str | Path,
-    file: str | Path,
+    path: Path,
     sampling: Sampling | None = None,
     targets: Sequence[str] = (),
     progress: Progress | None = None,
@@ -44,9 +43,7 @@ def export(
     """Write the same rows, in their stored order, to a Parquet file."""
     from leakcast.data.parquet import write_parquet
 
-    table, path = _table(dataset, sampling, targets), Path(file)
-    if path.suffix.lower() != ".parquet":
-        raise InputError(f"{path}: has no known ending. Use .parquet.")
+    table = _table(dataset, sampling, targets)
     check_writable(path)
     count = write_parquet(table, path, partial(progress or silent, "Writing"))
     return Exported(count, sorted(table.notes))

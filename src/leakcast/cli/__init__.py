@@ -15,6 +15,7 @@ from leakcast.cli.build import build
 from leakcast.cli.compare import compare
 from leakcast.cli.evaluate import evaluate
 from leakcast.cli.example import example
+from leakcast.cli.explain import explain
 from leakcast.cli.export import export
 from leakcast.cli.import_files import import_files
 from leakcast.cli.inspect import inspect
@@ -44,6 +45,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     train,
     compare,
     evaluate,
+    explain,
 )
 for command in COMMANDS:
     # Python keeps the name import for itself.

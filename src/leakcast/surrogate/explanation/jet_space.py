@@ -1,0 +1,79 @@
+"""The jet learner keeps no rows, so its scenarios are drawn from what its card covers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.stats import qmc
+
+from leakcast.arrays import Floats
+from leakcast.data.features import Features
+from leakcast.data.inputs import Value, si_unit
+from leakcast.scenario import Scenario
+from leakcast.surrogate.coverage import WIND_ANGLE, Coverage
+from leakcast.surrogate.explanation.spaces import with_values
+from leakcast.surrogate.jet.inputs import inputs_of
+
+RATE, BLEND = "leak.rate", "gas.composition"  # the rate follows from the hole and the pressure
+NOT_GIVEN = "not given"
+_EASTWARD = {"leak": [{"position": [0, 0, 1], "bearing": 90}]}
+
+
+@dataclass(frozen=True, eq=False)
+class JetSpace:
+    coverage: Coverage
+
+    @cached_property
+    def features(self) -> Features:
+        inputs: dict[str, list[str] | None] = dict.fromkeys(self.coverage.ranges)
+        for name, levels in self.coverage.levels.items():
+            if len(levels) > 1:
+                is_number = all(isinstance(level, float) for level in levels)
+                inputs[name] = None if is_number else list(map(_text, levels))
+        inputs.pop(RATE, None)
+        return Features(inputs=inputs, places=())
+
+    @property
+    def units(self) -> Mapping[str, str]:
+        return {name: si_unit(name) for name in self.features.inputs} | {WIND_ANGLE: "deg"}
+
+    def inputs(self, scenario: Scenario) -> dict[str, Value]:
+        known, own = inputs_of(scenario), self.features.inputs
+        return {name: _text(known.get(name)) if own[name] else known[name] for name in own}
+
+    def scenario(self, inputs: Mapping[str, Value]) -> Scenario:
+        levels = self.coverage.levels
+        values: dict[str, Any] = {name: first for name, (first, *_) in levels.items()}
+        for name, value in inputs.items():
+            texts = self.features.inputs[name]
+            values[name] = levels[name][texts.index(str(value))] if texts else value
+        values.pop(RATE, None)
+        values["weather.wind_from"] = (270.0 - values.pop(WIND_ANGLE)) % 360
+        parts = (part.rpartition(" ") for part in values[BLEND].split(", "))
+        values[BLEND] = {name: float(share) for name, _, share in parts}
+        return with_values(_EASTWARD, values)
+
+    def drawn(self, count: int, seed: int) -> Floats:
+        """Spread evenly, as are the first few of them too."""
+        names = list(self.features.inputs)
+        shares = qmc.Sobol(len(names), seed=seed).random_base2((count - 1).bit_length())[:count]
+        return self.features.encoded(
+            {name: self._along(name, share) for name, share in zip(names, shares.T, strict=True)}
+        )
+
+    def _along(self, name: str, shares: Floats) -> np.ndarray:
+        """A range that spans a decade goes by its logarithm."""
+        if not (spans := self.coverage.spans(name)):
+            levels = self.features.inputs[name] or self.coverage.levels[name]
+            return np.array(levels)[(shares * len(levels)).astype(int)]
+        which, within = np.divmod(shares * len(spans), 1)
+        low, high = np.array(spans)[which.astype(int)].T
+        if 0 < 10 * spans[0][0] <= spans[-1][1]:
+            return np.asarray(low * (high / low) ** within)
+        return np.asarray(low + (high - low) * within)
+
+
+def _text(level: Value | None) -> str:
+    return NOT_GIVEN if level is None else str(level)

@@ -1,0 +1,1 @@
+"""A network as an ONNX graph, traced from the very code that `predict` runs."""
