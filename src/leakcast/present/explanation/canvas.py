@@ -6,7 +6,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from leakcast.present import palette
-from leakcast.present.explanation.labels import short, with_unit
+from leakcast.present.explanation.labels import target_words, with_unit
 from leakcast.surrogate.explanation.question import Question
 
 WIDTH_IN, LINE_IN = 8.0, 0.32
@@ -33,7 +33,7 @@ def lined(labels: list[str]) -> tuple[Figure, Axes]:
 
 def in_unit(words: str, question: Question) -> str:
     """The words stand before the target's name."""
-    return plain(with_unit(f"{words} {short(question.target)}".strip(), question.unit))
+    return plain(with_unit(f"{words} {target_words(question.target)}".strip(), question.unit))
 
 
 def plain(text: str) -> str:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from leakcast.arrays import Floats
 from leakcast.data.inputs import Value
 from leakcast.present import wording
+from leakcast.surrogate.coverage import WIND_ANGLE
+from leakcast.surrogate.explanation.of_distances import DISTANCES
 from leakcast.surrogate.explanation.players import Player
 
 LONGEST = 44
@@ -16,10 +18,12 @@ class Scale(NamedTuple):
     zero: float = 0.0
 
 
-_SCALES = {"Pa abs": Scale("MPa abs", 1e6), "K": Scale("°C", zero=273.15), "deg": Scale("°")}
+_SCALES = {"Pa abs": Scale("MPa abs", 1e6), "K": Scale("°C", zero=273.15)}
 
 
 def scale_of(player: Player) -> Scale:
+    if player.name == WIND_ANGLE:
+        return Scale("deg from behind")
     if player.unit == "m" and any(small in player.name for small in (".diameter", ".particle_")):
         return Scale("mm", 1e-3)
     return _SCALES.get(player.unit, Scale(player.unit))
@@ -38,14 +42,18 @@ def shown_value(player: Player, value: Value) -> str:
     unit, size, zero = scale_of(player)
     # A float32 in kelvin is a little off 0 °C.
     number = round(value - zero, 3) if zero else value / size
-    return f"{wording.rounded(number + 0.0)} {unit}".replace(
-        " °", "°" if unit == "°" else " °"
-    ).strip()
+    return f"{wording.rounded(number + 0.0)} {unit}".strip()
 
 
 def axis_label(player: Player) -> str:
     is_mean = len(player.columns) > 1 and not player.levels
     return with_unit(short(player.name) + ", mean of its axes" * is_mean, scale_of(player).unit)
+
+
+def target_words(target: str) -> str:
+    if target in DISTANCES:
+        return f"{wording.level_name(DISTANCES[target])} distance"
+    return "mole fraction" if target == "mole_fraction" else short(target)
 
 
 def with_unit(name: str, unit: str) -> str:

@@ -2,10 +2,11 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
-from matplotlib.ticker import FormatStrFormatter, NullFormatter
+from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 from scipy.stats import rankdata
 
 from leakcast.arrays import Floats
@@ -95,8 +96,9 @@ def _interaction(interaction: Interaction, question: Question) -> Figure:
     scale = LogNorm() if _is_wide(second, shades) else Normalize()
     across = _placed(axes, first, rows)
     dots = axes.scatter(across, interaction.values, 18, shades, cmap=LOW_TO_HIGH, norm=scale)
-    key = figure.colorbar(dots, label=plain(axis_label(second)), format="%g")
-    key.ax.yaxis.set_minor_formatter(NullFormatter())
+    key = figure.colorbar(dots, label=plain(axis_label(second)))
+    if isinstance(scale, LogNorm):
+        _number_decades(key.ax.yaxis, shades)
     if second.levels:
         key.set_ticks(range(len(second.levels)), labels=_level_labels(second))
     axes.set_ylabel(in_unit("interaction in", question))
@@ -116,8 +118,16 @@ def _placed(axes: Axes, player: Player, rows: Floats) -> Floats:
         return across + np.linspace(-0.2, 0.2, len(across))
     if _is_wide(player, across):
         axes.set_xscale("log")
-        axes.xaxis.set(major_formatter=FormatStrFormatter("%g"), minor_formatter=NullFormatter())
+        _number_decades(axes.xaxis, across)
     return across
+
+
+def _number_decades(axis: Axis, numbers: Floats) -> None:
+    """In plain numbers, with 2 and 5 too where there is room."""
+    is_short = numbers.max() < 100 * numbers.min()
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if is_short else (1,)))
+    axis.set_major_formatter(FormatStrFormatter("%g"))
+    axis.set_minor_formatter(NullFormatter())
 
 
 def _level_labels(player: Player) -> list[str]:
@@ -126,4 +136,4 @@ def _level_labels(player: Player) -> list[str]:
 
 def _is_wide(player: Player, numbers: Floats) -> bool:
     """Temperatures near 0 °C are not."""
-    return not player.levels and player.unit != "K" and 0 < 30 * numbers.min() < numbers.max()
+    return not player.levels and player.unit != "K" and 0 < 10 * numbers.min() < numbers.max()

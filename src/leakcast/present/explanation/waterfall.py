@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 from leakcast.present import palette, wording
 from leakcast.present.explanation.canvas import in_unit, lined, plain
-from leakcast.present.explanation.labels import short, shown_value
+from leakcast.present.explanation.labels import short, shown_value, target_words
 from leakcast.surrogate.explanation.question import Explanation
 
 MOST_STEPS = 12
@@ -36,7 +36,7 @@ def waterfall(explanation: Explanation) -> Figure:
     span = np.ptp(levels) or abs(base) or 1
     axes.set_xlim(levels.min() - 0.05 * span, levels.max() + 0.2 * span)
     axes.set_xlabel(in_unit("", question))
-    figure.suptitle(plain(f"How each input moves this case's {short(question.target)}"))
+    figure.suptitle(plain(f"How each input moves this case's {target_words(question.target)}"))
     return figure
 
 

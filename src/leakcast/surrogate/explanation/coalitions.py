@@ -31,9 +31,10 @@ class Design(NamedTuple):
     ) -> "Design":
         """It is exact if `pairs` allows for every set."""
         usual = max(LEAST_PAIRS, PAIRS_PER_PLAYER * players)
-        if players <= ENUMERATED or 2 ** (players - 1) <= (pairs := pairs or usual):
+        pairs = pairs or (2**players if players <= ENUMERATED else usual)
+        if players < 4 or 2 ** (players - 1) <= pairs:
             members, weights = _every_pair(players)
-            return cls._fitted(np.tile(members, (background, 1, 1)), np.tile(weights, (1, 1)))
+            return cls._fitted(np.tile(members, (background, 1, 1)), weights[None])
         return cls._fitted(*_some_pairs(players, background, pairs, random))
 
     @classmethod

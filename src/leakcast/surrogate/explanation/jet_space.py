@@ -56,7 +56,6 @@ class JetSpace:
         return with_values(_EASTWARD, values)
 
     def drawn(self, count: int, seed: int) -> Floats:
-        """Spread evenly, as are the first few of them too."""
         names = list(self.features.inputs)
         shares = qmc.Sobol(len(names), seed=seed).random_base2((count - 1).bit_length())[:count]
         return self.features.encoded(

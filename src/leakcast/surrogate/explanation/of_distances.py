@@ -8,13 +8,14 @@ and those of the background, are always the model's own.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
 from leakcast.arrays import Floats
 from leakcast.errors import InputError
 from leakcast.hazard import limit_levels, reaches
+from leakcast.hazard.reach import reach
 from leakcast.release import gas_properties
 from leakcast.scenario import Scenario
 from leakcast.surrogate.explanation.coalitions import of_sizes
@@ -24,13 +25,17 @@ from leakcast.surrogate.explanation.players import Player, players_of, with_axes
 from leakcast.surrogate.explanation.question import Effort, Question
 from leakcast.surrogate.explanation.spaces import Space, TrainingSpace
 from leakcast.surrogate.explanation.stand_in import StandIn
+from leakcast.surrogate.learners import SOIL
 from leakcast.surrogate.model import Model
+from leakcast.surrogate.soil.prediction import Prediction as SoilPrediction
+from leakcast.surrogate.soil.seepage import seepage_of
 from leakcast.surrogate.table.learned import LearnedTable
 
 DISTANCES = {f"{level}_distance_m": level for level in ("lfl", "half_lfl", "ufl")}
 SAMPLES, BACKGROUND, MIXED_PER_PLAYER = 128, 32, 9
 TRIES = 4  # for each mixed scenario that is wanted
-IN_SOIL = "This is the reach in intact soil. predict also checks whether the cover blows out."
+IN_SOIL = "This is the reach in intact soil. predict gives that in the air too, if it is farther."
+MAY_BLOW_OUT = "This leak may lift its cover, and its open jet is not explained here."
 
 Run = tuple[Floats, float]  # a row, and the model's distance for it
 
@@ -65,15 +70,19 @@ class Distance:
         (rows, at_rows), (behind, at_behind) = _apart(explained), _apart(runs[:background])
         mixtures = self._runs(self._mixed(rows, behind, TRIES * mixed, effort.seed))
         more = self._told(islice(mixtures, mixed), len(drawn), len(drawn) + mixed)
-        known = _apart(list(chain(runs, more, explained if self.asked else ())))
+        known = _apart(runs + more + (explained if self.asked else []))
         stand_in = StandIn.through(*known)
         game = Game(stand_in, rows, behind, at_rows, at_behind)
-        return Question(self.name, "m", self.players, game, self._notes(stand_in))
+        return Question(self.name, "m", self.players, game, list(self._notes(stand_in)))
 
     def of(self, scenario: Scenario) -> float:
+        """As `predict` gives it. In soil the cloud only grows, so a run's end does for the rest."""
         level = dict(limit_levels(gas_properties(scenario).limits))[DISTANCES[self.name]]
         field = self.model.learned.prediction(scenario).field()
-        return reaches(field, [level], [leak.position for leak in scenario.leaks])[0].distance_m
+        leaks = [leak.position for leak in scenario.leaks]
+        if scenario.is_buried and scenario is not self.asked:
+            return reach(field.lattices(), level, leaks, field.times[-1]).distance_m
+        return reaches(field, [level], leaks)[0].distance_m
 
     def scenario(self, row: Floats) -> Scenario:
         return self.space.scenario({player.name: player.value(row) for player in self._inputs})
@@ -110,18 +119,17 @@ class Distance:
         is_new = (mixed != own).any(axis=1)
         return random.permutation(np.unique(mixed[is_new], axis=0))
 
-    def _notes(self, stand_in: StandIn) -> list[str]:
-        learned = self.model.learned
-        is_buried = isinstance(learned, LearnedTable) and "soil" in (
-            learned.learning.scenario or {}
-        )
-        interpolated = (
+    def _notes(self, stand_in: StandIn) -> Iterator[str]:
+        yield "This is the best estimate, not its upper bound."
+        yield (
             f"Mixed scenarios are interpolated between {len(stand_in.heights)} runs of the model, "
             f"to within {stand_in.median_miss:.1%} at the median."
         )
-        return ["This is the best estimate, not its upper bound.", interpolated] + [
-            IN_SOIL
-        ] * is_buried
+        if self.model.learned.name == SOIL:
+            yield IN_SOIL
+        own = self.asked and self.model.learned.prediction(self.asked)
+        if isinstance(own, SoilPrediction) and seepage_of(own, cautious=True).uplift_ratio >= 1:
+            yield MAY_BLOW_OUT
 
 
 def _apart(runs: list[Run]) -> tuple[Floats, Floats]:

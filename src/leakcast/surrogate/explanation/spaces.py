@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from leakcast.arrays import Floats
-from leakcast.data.features import Features
+from leakcast.data.features import Features, Scaler
 from leakcast.data.inputs import Value, inputs_for, si_unit, values_of, with_keys
 from leakcast.scenario import Scenario
 from leakcast.surrogate.coverage import NO_EFFECT, Coverage
@@ -31,7 +31,7 @@ class Space(Protocol):
         """Raises InputError if no scenario can have these inputs together."""
 
     def drawn(self, count: int, seed: int) -> Floats:
-        """At most so many rows, in no order."""
+        """At most so many rows. The first few are spread over the space as all of them are."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,14 +63,15 @@ class TrainingSpace:
 
     def drawn(self, count: int, seed: int) -> Floats:
         cases = np.unique(self.learned.typical[:, : len(self.features.names)], axis=0)
-        return np.random.default_rng(seed).permutation(cases)[:count]
+        return _representative(np.random.default_rng(seed).permutation(cases), count)
 
     def objection(self, scenario: Scenario) -> str | None:
         """The rows show only the inputs that varied. All else must be as it was in training."""
         trained = with_values(self.learned.learning.scenario or {}, self.inputs(scenario))
         expected, given = _all(trained), _all(scenario)
         if self.learned.learning.features.places:  # a shorter run is the start of a longer one
-            expected.pop(DURATION, None), given.pop(DURATION, None)
+            expected.pop(DURATION, None)
+            given.pop(DURATION, None)
         return Coverage.of([expected]).objection(given)
 
 
@@ -81,6 +82,19 @@ def with_values(tables: Mapping[str, Any], values: Mapping[str, object]) -> Scen
         for key, value in values.items()
     }
     return Scenario.model_validate(with_keys(tables, typed))
+
+
+def _representative(rows: Floats, count: int) -> Floats:
+    """Each next row brings the chosen ones' means and spreads nearest to those of all (herding)."""
+    scaled = Scaler.fitted(rows).scaled(rows)
+    moments = np.hstack([scaled, scaled**2 / 2])
+    moments -= moments.mean(axis=0)
+    chosen = [0]
+    while len(chosen) < min(count, len(rows)):
+        misses = np.sum((moments + moments[chosen].sum(axis=0)) ** 2, axis=1)
+        misses[chosen] = np.inf
+        chosen.append(int(misses.argmin()))
+    return rows[chosen]
 
 
 def _all(scenario: Scenario) -> dict[str, Value]:
