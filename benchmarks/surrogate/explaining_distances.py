@@ -42,8 +42,8 @@ def main(model, file, pairs=64):
     for name, value, wanted in zip(waterfall.features, found, reference, strict=True):
         print(f"{name:<28}{value:+9.3f} m, and directly {wanted:+9.3f} m")
     print(
-        f"From {waterfall.base:.3g} to {waterfall.prediction:.3g} m in {seconds:.1f} s. The largest "
-        f"error is {abs(found - reference).max():.2g} m, and the reference's own about "
+        f"From {waterfall.base:.3g} to {waterfall.prediction:.3g} m in {seconds:.1f} s. "
+        f"The largest error is {abs(found - reference).max():.2g} m, and the reference's own about "
         f"{abs(first - second).max() / 2:.2g} m."
     )
 

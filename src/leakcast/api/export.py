@@ -33,7 +33,7 @@ def export(
     targets: Sequence[str] = (),
     progress: Progress | None = None,
 ) -> Exported | ExportedModel:
-    """A data set's rows to a .parquet file; or a model, by its file or its name, to an .onnx one."""
+    """A data set's rows to a .parquet file; or a model, by its file or name, to an .onnx one."""
     path = Path(file)
     if path.suffix.lower() == ".parquet":
         return export_rows(source, path, sampling, targets, progress)

@@ -23,7 +23,7 @@ _SCALES = {"Pa abs": Scale("MPa abs", 1e6), "K": Scale("°C", zero=273.15)}
 
 def scale_of(player: Player) -> Scale:
     if player.name == WIND_ANGLE:
-        return Scale("deg from behind")
+        return Scale("deg from behind the jet")
     if player.unit == "m" and any(small in player.name for small in (".diameter", ".particle_")):
         return Scale("mm", 1e-3)
     return _SCALES.get(player.unit, Scale(player.unit))

@@ -14,7 +14,7 @@ from leakcast.present import palette
 from leakcast.present.explanation import canvas
 from leakcast.present.explanation.canvas import LOW_TO_HIGH, MOST_LINES, in_unit, plain
 from leakcast.present.explanation.labels import axis_label, short, shown_numbers
-from leakcast.surrogate.explanation.players import Player
+from leakcast.surrogate.explanation.players import Player, is_logarithmic
 from leakcast.surrogate.explanation.question import Explanation, Interaction, Question
 
 PANELS, ACROSS = 9, 3
@@ -135,5 +135,4 @@ def _level_labels(player: Player) -> list[str]:
 
 
 def _is_wide(player: Player, numbers: Floats) -> bool:
-    """Temperatures near 0 °C are not."""
-    return not player.levels and player.unit != "K" and 0 < 10 * numbers.min() < numbers.max()
+    return not player.levels and is_logarithmic(numbers)

@@ -19,7 +19,7 @@ def waterfall(explanation: Explanation) -> Figure:
     colours = [palette.RED if step > 0 else palette.BLUE for step in steps]
     axes.barh(lines[1:-1], steps, 0.7, levels[:-1], color=colours)
     axes.vlines(levels, lines[:-1], lines[1:], palette.GREY, linewidth=0.7, zorder=0)
-    axes.scatter([base, prediction], lines[[0, -1]], 45, palette.BLACK, "D")
+    axes.scatter([base, prediction], lines[[0, -1]], 45, palette.BLACK, marker="D")
     rights = [base, *np.maximum(levels[:-1], levels[1:]), prediction]
     texts = [wording.rounded(base), *(f"{s:+.3g}" for s in steps), wording.rounded(prediction)]
     for line, right, text in zip(lines, rights, texts, strict=True):

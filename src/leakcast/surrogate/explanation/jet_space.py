@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from scipy.stats import qmc
 from leakcast.arrays import Floats
 from leakcast.data.features import Features
 from leakcast.data.inputs import Value, si_unit
+from leakcast.errors import InputError
 from leakcast.scenario import Scenario
 from leakcast.surrogate.coverage import WIND_ANGLE, Coverage
 from leakcast.surrogate.explanation.spaces import with_values
@@ -18,6 +20,7 @@ from leakcast.surrogate.jet.inputs import inputs_of
 
 RATE, BLEND = "leak.rate", "gas.composition"  # the rate follows from the hole and the pressure
 NOT_GIVEN = "not given"
+TRIES = 4  # for each scenario that is wanted
 _EASTWARD = {"leak": [{"position": [0, 0, 1], "bearing": 90}]}
 
 
@@ -57,21 +60,31 @@ class JetSpace:
 
     def drawn(self, count: int, seed: int) -> Floats:
         names = list(self.features.inputs)
-        shares = qmc.Sobol(len(names), seed=seed).random_base2((count - 1).bit_length())[:count]
-        return self.features.encoded(
-            {name: self._along(name, share) for name, share in zip(names, shares.T, strict=True)}
+        shares = qmc.Sobol(len(names), seed=seed).random_base2((TRIES * count).bit_length()).T
+        columns = {name: self._along(name, part) for name, part in zip(names, shares, strict=True)}
+        cases = (
+            dict(zip(names, case, strict=True)) for case in zip(*columns.values(), strict=True)
         )
+        covered = islice(filter(self._is_covered, cases), count)
+        return np.array([self.features.encoded(case)[0] for case in covered])
 
-    def _along(self, name: str, shares: Floats) -> np.ndarray:
+    def _is_covered(self, inputs: Mapping[str, Value]) -> bool:
+        """A hole and a pressure that are each in range may give a rate that is not."""
+        try:
+            return not self.coverage.objection(inputs_of(self.scenario(inputs)))
+        except InputError:
+            return False
+
+    def _along(self, name: str, shares: Floats) -> list[Any]:
         """A range that spans a decade goes by its logarithm."""
         if not (spans := self.coverage.spans(name)):
             levels = self.features.inputs[name] or self.coverage.levels[name]
-            return np.array(levels)[(shares * len(levels)).astype(int)]
+            return [levels[int(share * len(levels))] for share in shares]
         which, within = np.divmod(shares * len(spans), 1)
         low, high = np.array(spans)[which.astype(int)].T
-        if 0 < 10 * spans[0][0] <= spans[-1][1]:
-            return np.asarray(low * (high / low) ** within)
-        return np.asarray(low + (high - low) * within)
+        is_wide = 0 < 10 * spans[0][0] <= spans[-1][1]
+        values = low * (high / low) ** within if is_wide else low + (high - low) * within
+        return list(map(float, values))
 
 
 def _text(level: Value | None) -> str:

@@ -1,14 +1,15 @@
 """Questions about how far a whole scenario's cloud reaches.
 
 Each distance needs a field, so the thousands of mixed scenarios in a Shapley value would take
-minutes. A hundred or so are run, and a stand-in gives the rest. The distances that are explained,
+minutes. Some are run, and a stand-in gives the rest. The distances that are explained,
 and those of the background, are always the model's own.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, partial
+from itertools import count
 
 import numpy as np
 
@@ -18,9 +19,9 @@ from leakcast.hazard import limit_levels, reaches
 from leakcast.hazard.reach import reach
 from leakcast.release import gas_properties
 from leakcast.scenario import Scenario
-from leakcast.surrogate.explanation.coalitions import of_sizes
-from leakcast.surrogate.explanation.game import Game, columns_taken
+from leakcast.surrogate.explanation.game import Game
 from leakcast.surrogate.explanation.jet_space import JetSpace
+from leakcast.surrogate.explanation.mixtures import Runs, fitted_stand_in, mixtures
 from leakcast.surrogate.explanation.players import Player, players_of, with_axes_joined
 from leakcast.surrogate.explanation.question import Effort, Question
 from leakcast.surrogate.explanation.spaces import Space, TrainingSpace
@@ -32,12 +33,14 @@ from leakcast.surrogate.soil.seepage import seepage_of
 from leakcast.surrogate.table.learned import LearnedTable
 
 DISTANCES = {f"{level}_distance_m": level for level in ("lfl", "half_lfl", "ufl")}
-SAMPLES, BACKGROUND, MIXED_PER_PLAYER = 128, 32, 9
-TRIES = 4  # for each mixed scenario that is wanted
+SAMPLES, BACKGROUND = 128, 32
+MIXED_FOR_ONE, MIXED_FOR_MANY = 9, 36  # runs of mixed scenarios, for each player
 IN_SOIL = "This is the reach in intact soil. predict gives that in the air too, if it is farther."
 MAY_BLOW_OUT = "This leak may lift its cover, and its open jet is not explained here."
-
-Run = tuple[Floats, float]  # a row, and the model's distance for it
+_NOT_REBUILT = (
+    "model: none of its scenarios can be rebuilt from its file. Train one with "
+    "--target lfl_distance_m, and explain that."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,17 +65,18 @@ class Distance:
         samples = 0 if self.asked else effort.samples or SAMPLES
         background = effort.background or BACKGROUND
         drawn = self.space.drawn(max(samples, background), effort.seed)
-        mixed = MIXED_PER_PLAYER * len(self.players) * (1 if self.asked else 2)
-        runs = self._told(self._runs(drawn), 0, len(drawn) + mixed)
-        if not runs:
-            raise InputError("model: its scenarios cannot be rebuilt from its file. Use its rows.")
-        explained = [self._own_run(self.asked)] if self.asked else runs[:samples]
-        (rows, at_rows), (behind, at_behind) = _apart(explained), _apart(runs[:background])
-        mixtures = self._runs(self._mixed(rows, behind, TRIES * mixed, effort.seed))
-        more = self._told(islice(mixtures, mixed), len(drawn), len(drawn) + mixed)
-        known = _apart(runs + more + (explained if self.asked else []))
-        stand_in = StandIn.through(*known)
-        game = Game(stand_in, rows, behind, at_rows, at_behind)
+        mixed = len(self.players) * (MIXED_FOR_ONE if self.asked else MIXED_FOR_MANY)
+        shares = (min(done / (len(drawn) + mixed), 1) for done in count(1))
+        run = partial(self._runs, shares=shares)
+        if not len((known := run(drawn)).rows):
+            raise InputError(_NOT_REBUILT)
+        behind, explained = known.first(background), known.first(samples)
+        if self.asked:
+            row = self.space.features.encoded(self.space.inputs(self.asked))
+            known = known.joined(explained := Runs(row, np.array([self.of(self.asked)])))
+        offered = mixtures(explained, behind, [p.columns for p in self.players], mixed, effort.seed)
+        stand_in = fitted_stand_in(known, offered, mixed, run)
+        game = Game(stand_in, explained.rows, behind.rows, explained.distances, behind.distances)
         return Question(self.name, "m", self.players, game, list(self._notes(stand_in)))
 
     def of(self, scenario: Scenario) -> float:
@@ -91,33 +95,14 @@ class Distance:
     def _inputs(self) -> list[Player]:
         return players_of(self.space.features, self.space.units)
 
-    def _own_run(self, scenario: Scenario) -> Run:
-        return self.space.features.encoded(self.space.inputs(scenario))[0], self.of(scenario)
-
-    def _runs(self, rows: Floats) -> Iterator[Run]:
-        for row in rows:
-            try:
-                yield row, self.of(self.scenario(row))
-            except InputError:  # no such scenario can exist, as with a hole wider than its pipe
-                continue
-
-    def _told(self, runs: Iterator[Run], before: int, total: int) -> list[Run]:
-        done = []
-        for run in runs:
-            done.append(run)
-            self.on_share((before + len(done)) / total)
-        return done
-
-    def _mixed(self, rows: Floats, background: Floats, count: int, seed: int) -> Floats:
-        """Like those that the Shapley values ask about, with none twice and none unmixed."""
-        random, groups = np.random.default_rng(seed), [player.columns for player in self.players]
-        members = of_sizes(random.integers(1, max(len(groups), 2), count), len(groups), random)
-        own, other = (np.resize(part, (count, rows.shape[1])) for part in (rows, background))
-        mixed = np.where(
-            columns_taken(members, groups, rows.shape[1]), own, random.permutation(other)
-        )
-        is_new = (mixed != own).any(axis=1)
-        return random.permutation(np.unique(mixed[is_new], axis=0))
+    def _runs(self, rows: Floats, shares: Iterator[float]) -> Runs:
+        """Without those that no scenario can have, as where a hole is wider than its pipe."""
+        found = {}
+        for number, row in enumerate(rows):
+            with suppress(InputError):
+                found[number] = self.of(self.scenario(row))
+            self.on_share(next(shares))
+        return Runs(rows[list(found)], np.array(list(found.values())))
 
     def _notes(self, stand_in: StandIn) -> Iterator[str]:
         yield "This is the best estimate, not its upper bound."
@@ -130,7 +115,3 @@ class Distance:
         own = self.asked and self.model.learned.prediction(self.asked)
         if isinstance(own, SoilPrediction) and seepage_of(own, cautious=True).uplift_ratio >= 1:
             yield MAY_BLOW_OUT
-
-
-def _apart(runs: list[Run]) -> tuple[Floats, Floats]:
-    return np.array([row for row, _ in runs]), np.array([distance for _, distance in runs])

@@ -68,7 +68,7 @@ class RowTarget:
         typical = self.learned.typical
         count = min(count, len(typical))
         middles = ((np.arange(count) + 0.5) * len(typical) / count).astype(int)
-        return typical[np.argsort(self(typical), kind="stable")[middles]]
+        return np.asarray(typical[np.argsort(self(typical), kind="stable")[middles]])
 
     def _question(self, rows: Floats, background: int) -> Question:
         game = Game.of(self, rows, self.background(background))

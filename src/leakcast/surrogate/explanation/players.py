@@ -29,6 +29,12 @@ class Player(NamedTuple):
         return self.levels[int(number)] if self.levels else float(str(np.float32(number)))
 
 
+def is_logarithmic(numbers: Floats) -> bool:
+    """Whether they span a decade and crowd its low end, as an even spread from near 0 does not."""
+    distinct = np.unique(numbers)
+    return bool(0 < 10 * distinct[0] < distinct[-1] and np.median(distinct) < 0.38 * distinct[-1])
+
+
 def players_of(features: Features, units: Mapping[str, str]) -> list[Player]:
     found, start = [], 0
     for name, levels in (features.inputs | dict.fromkeys(features.places)).items():

@@ -8,10 +8,11 @@ from typing import Any, Protocol
 import numpy as np
 
 from leakcast.arrays import Floats
-from leakcast.data.features import Features, Scaler
+from leakcast.data.features import Features
 from leakcast.data.inputs import Value, inputs_for, si_unit, values_of, with_keys
 from leakcast.scenario import Scenario
 from leakcast.surrogate.coverage import NO_EFFECT, Coverage
+from leakcast.surrogate.explanation.stand_in import scaler_for
 from leakcast.surrogate.soil.inputs import inputs_of as buried_inputs
 from leakcast.surrogate.table.learned import LearnedTable
 from leakcast.surrogate.table.learning import DURATION
@@ -86,7 +87,7 @@ def with_values(tables: Mapping[str, Any], values: Mapping[str, object]) -> Scen
 
 def _representative(rows: Floats, count: int) -> Floats:
     """Each next row brings the chosen ones' means and spreads nearest to those of all (herding)."""
-    scaled = Scaler.fitted(rows).scaled(rows)
+    scaled = scaler_for(rows).scaled(rows)
     moments = np.hstack([scaled, scaled**2 / 2])
     moments -= moments.mean(axis=0)
     chosen = [0]

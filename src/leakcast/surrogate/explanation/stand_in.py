@@ -12,12 +12,13 @@ from scipy.optimize import minimize
 
 from leakcast.arrays import Floats
 from leakcast.data.features import Scaler
+from leakcast.surrogate.explanation.players import is_logarithmic
 
-FLOOR_SHARE = 0.05  # of the mean value, added so that a distance of 0 has a logarithm
-MOST_TUNED, TUNING_STEPS = 300, 30
+FLOOR_SHARE = 0.15  # of the mean value, added so that a distance of 0 has a logarithm
+MOST_TUNED, TUNING_STEPS = 300, 80  # tuning costs the cube of the values that it sees
 ROWS_AT_ONCE = 1024
 # The logarithms of each column's sharpness, of the bumps' variance and of the noise's.
-_START, _BOUNDS = (-2.0, -1.0, -6.0), ((-7.0, 1.0), (-10.0, 4.0), (-13.0, 0.0))
+_START, _BOUNDS = (-2.0, -1.0, -6.0), ((-7.0, 0.0), (-10.0, 4.0), (-13.0, 0.0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,7 @@ class StandIn:
     @classmethod
     def through(cls, rows: Floats, values: Floats) -> Self:
         """The values are 0 or more."""
-        scaler, floor = Scaler.fitted(rows), FLOOR_SHARE * float(values.mean()) or 1.0
+        scaler, floor = scaler_for(rows), FLOOR_SHARE * float(values.mean()) or 1.0
         x, y = scaler.scaled(rows).astype(float), np.log(values + floor)
         mean, ones = y.mean(), np.ones((len(x), 1))
         settings = np.exp(_tuned(x[-MOST_TUNED:], y[-MOST_TUNED:] - mean))
@@ -41,7 +42,8 @@ class StandIn:
         weights = inverse @ (y - mean)
         trend = weights @ np.hstack([x, ones])
         trend[-1] += mean
-        miss = float(np.median(np.abs(np.expm1(weights / inverse.diagonal()))))
+        left_out = np.exp(y - weights / inverse.diagonal()) - floor
+        miss = float(np.median(abs(left_out - values) / np.maximum(values, floor / 100)))
         sharpness = settings[:-2]
         return cls(scaler, floor, trend, sharpness, x * sharpness, settings[-2] * weights, miss)
 
@@ -51,7 +53,21 @@ class StandIn:
             x @ self.trend[:-1] + _bumps(x * self.sharpness, self.centres) @ self.heights
             for x in parts
         ]
-        return np.maximum(np.exp(np.concatenate(logarithms) + self.trend[-1]) - self.floor, 0)
+        values = np.exp(np.concatenate(logarithms) + self.trend[-1]) - self.floor
+        return np.asarray(values.clip(0))
+
+    def doubts(self, rows: Floats, jitter: float) -> Floats:
+        """The covariance of the bumps between these rows, as a share of that with nothing known."""
+        at, centres = self.scaler.scaled(rows) * self.sharpness, self.centres
+        across, known = _bumps(at, centres), _bumps(centres, centres)
+        settled = across @ np.linalg.solve(known + jitter * np.eye(len(known)), across.T)
+        return np.asarray(_bumps(at, at) - settled)
+
+
+def scaler_for(rows: Floats) -> Scaler:
+    straight = Scaler.straight(rows)
+    columns = (n for n, column in enumerate(rows.T) if not is_logarithmic(column))
+    return Scaler.fitted(rows, {n: (straight.centre[n], straight.knee[n]) for n in columns})
 
 
 def _bumps(at: Floats, centres: Floats) -> Floats:

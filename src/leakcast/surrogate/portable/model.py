@@ -55,6 +55,7 @@ def _columns(learning: Learning) -> list[dict[str, Any]]:
             covered = [[0, 0], [1, 1]] if learning.rows.covers(name, level) else [[0, 0]]
             found.append({"unit": "", "covered": covered, "one_hot_of": name})
         if not levels:
-            spans = learning.rows.spans(name) or [(v, v) for v in learning.rows.levels[name]]
-            found.append({"unit": learning.units[name], "covered": list(map(list, spans))})
+            singles = [[level, level] for level in learning.rows.levels.get(name, ())]
+            spans = list(map(list, learning.rows.spans(name)))
+            found.append({"unit": learning.units[name], "covered": spans or singles})
     return [{"name": name} | column for name, column in zip(features.names, found, strict=True)]

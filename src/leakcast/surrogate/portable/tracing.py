@@ -26,7 +26,8 @@ def _followed(graph: Graph, program: ClosedJaxpr, arguments: Sequence[Operand]) 
     known |= dict(zip(code.constvars, map(np.asarray, program.consts), strict=True))
 
     def read(atom: Any) -> Operand:
-        return np.asarray(atom.val, atom.aval.dtype) if isinstance(atom, Literal) else known[atom]
+        is_literal = isinstance(atom, Literal)
+        return np.asarray(atom.val, atom.aval.dtype) if is_literal else known[atom]
 
     for step in code.eqns:
         (output,) = step.outvars
