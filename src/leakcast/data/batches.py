@@ -9,7 +9,7 @@ import math
 import tempfile
 import threading
 import weakref
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from io import BufferedRandom
 from itertools import count, groupby, repeat
@@ -37,6 +37,12 @@ class Batch(NamedTuple):
     targets: Floats  # (n, targets)
     weights: Floats  # (n,), which make a mean over an adaptive sample unbiased
     cases: Indices  # (n,), the number of each row's case
+
+    def each(self, change: Callable[[Any], Any]) -> "Batch":
+        return Batch._make(map(change, self))
+
+    def taken(self, rows: slice | Indices) -> "Batch":
+        return self.each(lambda column: column[rows])
 
 
 class _Spans(NamedTuple):
@@ -135,7 +141,7 @@ class Rows:
         (whole,) = self._windows([random])
         copies = np.tile(np.arange(len(self)), (-(-size // len(self)), 1))
         orders = (random.permuted(copies, axis=1).ravel() for _ in count())
-        return rebatched((Batch(*(p.take(order, 0) for p in whole)) for order in orders), size)
+        return rebatched(map(whole.taken, orders), size)
 
     @property
     def _headers(self) -> dict[int, Header]:
@@ -181,7 +187,7 @@ class Rows:
             rows[:, :places],
             rows[:, places : places + len(self.table.targets)],
             rows[:, -1] if self.is_weighted else np.ones(len(rows), np.float32),
-            np.repeat(cases.astype(np.int32), lengths).take(order),
+            np.repeat(cases, lengths).take(order),
         )
 
 
@@ -201,7 +207,7 @@ def rebatched(parts: Iterable[Batch], size: int) -> Iterator[Batch]:
         start, length = 0, len(part.features)
         while start < length:
             end = min(start + size - held, length)
-            waiting.append(Batch(*(column[start:end] for column in part)))
+            waiting.append(part.taken(slice(start, end)))
             start, held = end, held + end - start
             if held == size:
                 yield _together(waiting)

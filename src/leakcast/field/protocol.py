@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from leakcast.arrays import Bools, Floats
+from leakcast.arrays import Floats
 from leakcast.errors import InputError
 
 # The values at some fixed points, for a time.
@@ -32,7 +32,7 @@ class Lattice:
     def around(self, level: float) -> "Lattice":
         """The least part that holds every point at or above a level, and their neighbours."""
         inside = self.mole_fraction >= level
-        plan = inside.any(axis=2)
+        plan = np.asarray(inside.any(axis=2))
         columns = _padded(plan.any(axis=1)), _padded(plan.any(axis=0))
         crop = (*columns, _padded(inside[columns].any(axis=(0, 1))))
         return Lattice(self.points[crop], self.volumes[crop], self.mole_fraction[crop], self.faint)
@@ -55,7 +55,7 @@ class Lattice:
         return np.concatenate(found)
 
 
-def _padded(wanted: Bools) -> slice:
+def _padded(wanted: ArrayLike) -> slice:
     where = np.flatnonzero(wanted)
     return slice(max(where[0] - 1, 0), where[-1] + 2) if len(where) else slice(0)
 

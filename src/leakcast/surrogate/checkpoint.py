@@ -30,11 +30,11 @@ class Checkpoint:
 
     def resumed(self, start: Tree) -> Tree:
         """The saved state if it is this fit's, and otherwise the one given."""
-        shape = jax.tree.structure(start)
+        fresh, shape = jax.tree.flatten(start)
         if self.path:
             with suppress(OSError, SafetensorError), safe_open(self.path, "numpy") as file:
                 if file.metadata() == {"key": self.key}:
-                    leaves = (file.get_tensor(str(n)) for n in range(shape.num_leaves))
+                    leaves = (file.get_tensor(str(n)) for n in range(len(fresh)))
                     start = jax.tree.unflatten(shape, leaves)
         return start
 

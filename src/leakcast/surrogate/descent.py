@@ -111,9 +111,9 @@ def in_steps(rows: Batch, size: int) -> Batch:
     """With a first axis for the step. A short last one is filled with rows that weigh nothing."""
     steps = -(-len(rows.cases) // size)
     if lacking := steps * size - len(rows.cases):
-        rows = Batch(*(np.resize(part, (steps * size, *part.shape[1:])) for part in rows))
+        rows = rows.taken(np.arange(steps * size) % len(rows.cases))
         rows.weights[-lacking:] = 0
-    return Batch(*(part.reshape(steps, size, *part.shape[1:]) for part in rows))
+    return rows.each(lambda column: column.reshape(steps, size, *column.shape[1:]))
 
 
 def new_layers(sizes: tuple[int, int, int, int], key: Array, silent: int) -> list[Layer]:

@@ -24,7 +24,7 @@ class Trial:
         """It names the trial's files."""
         recipe, sampling = self.recipe, self.recipe.sampling
         assert sampling is not None
-        parts = [recipe.learner, recipe.split, f"{sampling.method}-{sampling.every}"]
+        parts: list[object] = [recipe.learner, recipe.split, f"{sampling.method}-{sampling.every}"]
         parts += [sampling.offset and f"offset-{sampling.offset}"]
         parts += [getattr(recipe, name) and f"{getattr(recipe, name)}-{name}" for name in EFFORTS]
         return "_".join(str(part) for part in parts if part)

@@ -9,7 +9,7 @@ from leakcast.arrays import Bools, Floats
 from leakcast.field import Lattice
 from leakcast.numerics.grid import trapezoid_widths
 from leakcast.scenario.soil import SURFACE_DEPTH_M
-from leakcast.surrogate.soil.network import SKIN_M, Cloud, Network, Ray, fraction_of, raised, ray_of
+from leakcast.surrogate.soil.network import SKIN_M, Cloud, Network, Ray, fraction_of, ray_of
 
 FADED = 0.7  # of the leanest level; a lattice ends where the gas has fallen to this
 # Where the cloud's ends are looked for, in its own lengths.
@@ -83,7 +83,7 @@ class Survey(NamedTuple):
         return ray_of(self.network, clouds, east, north, heights[:, None, None])
 
     def _logits(self, rays: Ray, radii: Floats) -> Floats:
-        return raised(rays.logit(radii), rays.doubt, self.margin)
+        return np.asarray(rays.logit(radii) + np.float32(self.margin) * rays.doubt)
 
     @property
     def _faded(self) -> float:

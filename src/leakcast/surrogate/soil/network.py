@@ -11,18 +11,13 @@ that the hole faces. So each mirror image is exact.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from leakcast.arrays import Floats
 from leakcast.surrogate.perceptron import Array, Layer, perceptron
 from leakcast.surrogate.soil.prior import Leak
 
 CONTEXT, PLACE_NUMBERS, STEPS = 13, 10, 5
 CURVE_NUMBERS = 6 + 3 * STEPS
 SKIN_M = 0.02  # the solver's shallowest cells lie about this deep
-LEAST_DOUBT, MOST_DOUBT = 0.02, 0.6
-# Of the logit, by a bound. A ray that misses the cloud learns no doubt, and must not become a zone.
-MOST_RAISE = 5.0
+LEAST_ERROR, MOST_ERROR, MOST_DOUBT = 0.02, 0.6, 0.12
 
 
 class Network(NamedTuple):
@@ -65,9 +60,14 @@ class Ray(NamedTuple):
         return logit
 
     @property
-    def doubt(self) -> Array:
+    def usual_error(self) -> Array:
         """The usual size of the logit's error where this ray crosses the flammable band."""
-        return LEAST_DOUBT + MOST_DOUBT * fraction_of(self.curve[..., 5] - 1)
+        return LEAST_ERROR + MOST_ERROR * fraction_of(self.curve[..., 5] - 1)
+
+    @property
+    def doubt(self) -> Array:
+        """Capped, as a ray that misses the cloud learns no error and must not become a zone."""
+        return self.curve.__array_namespace__().minimum(self.usual_error, MOST_DOUBT)
 
 
 def cloud_of(network: Network, leak: Leak) -> Cloud:
@@ -108,10 +108,6 @@ def read(network: Network, cloud: Cloud, points: Array) -> tuple[Array, Ray]:
     radius = xp.sqrt(east**2 + north**2)
     ray = ray_of(network, cloud, east / radius, north / radius, points[..., 2])
     return ray.logit(radius), ray
-
-
-def raised(logit: Floats, doubt: Floats, margin: float) -> Floats:
-    return logit + np.minimum(np.float32(margin) * doubt, np.float32(MOST_RAISE))
 
 
 def fraction_of(logit: Array) -> Array:

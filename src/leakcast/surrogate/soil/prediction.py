@@ -49,8 +49,7 @@ class Prediction:
 
     def margins(self, points: Floats, level: float) -> Floats:
         logit, doubt = self.read(points, self.times[-1:])
-        lacking = math.log(level / (1 - level)) - logit[0]
-        return np.where(lacking > net.MOST_RAISE, np.nan, lacking / doubt[0])
+        return np.asarray((math.log(level / (1 - level)) - logit[0]) / doubt[0])
 
     def is_closed(self, margin: float) -> bool:
         (lattice,) = self.field(margin).lattices()
@@ -147,7 +146,5 @@ class LearnedField:
     def _values(self, points: Floats, times: Sequence[float]) -> Floats:
         """Nothing was learned of the first second, so the gas at its end stands in."""
         logit, doubt = self.prediction.read(points, np.maximum(times, START_S).tolist())
-        values = (
-            net.fraction_of(net.raised(logit, doubt, self.margin)) * (np.array(times) > 0)[:, None]
-        )
+        values = net.fraction_of(logit + self.margin * doubt) * (np.array(times) > 0)[:, None]
         return np.where(self.prediction.in_soil(points), values, np.nan)

@@ -99,9 +99,9 @@ def _misfit(network: Network, columns: Columns, features: Array, truth: Array) -
     cloud = net.cloud_of(network, leak_of(columns, features))
     logit, ray = net.read(network, cloud, features[:, -3:])
     entropy = jnp.logaddexp(0, logit) - truth * logit
-    # The doubt is the scale of a Laplace distribution of the error.
+    # The usual error is the scale of a Laplace distribution.
     banded = jnp.clip(truth, *BAND)
     error = jax.lax.stop_gradient(jnp.abs(logit - jnp.log(banded / (1 - banded))))
-    surprise = jnp.where(banded == truth, error / ray.doubt + jnp.log(ray.doubt), 0)
+    surprise = jnp.where(banded == truth, error / ray.usual_error + jnp.log(ray.usual_error), 0)
     misfit = (net.fraction_of(logit) - truth) ** 2 + ENTROPY_SHARE * entropy
     return 100 * (misfit + DOUBT_SHARE * surprise).mean()

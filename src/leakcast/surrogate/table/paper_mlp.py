@@ -99,9 +99,9 @@ def started(network: Network, seed: int) -> State:
 
 def after_an_epoch(state: State, network: Network, rows: Stream, seed: int) -> State:
     """The next batches are sent while the last are worked on."""
-    fixed = jax.device_put((network.feature_scaler, network.target_scaler, rows.inputs))
+    features, targets, inputs = jax.device_put((*network[:2], rows.inputs))
     for part in rows.packed(STEPS_AT_ONCE * BATCH, seed):
-        before, state = state, _steps(state, *fixed, in_steps(part, BATCH))
+        before, state = state, _steps(state, features, targets, inputs, in_steps(part, BATCH))
         jax.block_until_ready(before.noise)
     return state
 
@@ -132,7 +132,8 @@ def _steps(state: State, features: Scaler, targets: Scaler, inputs: Array, packe
 
 def gradient(layers: Sequence[Layer], rows: Batch, noise: Array) -> list[Layer]:
     """Backpropagation, written out: a dropped unit is 0, so no mask need be kept or made twice."""
-    inputs, targets, weights = [rows.features], rows.targets, rows.weights[:, None]
+    inputs: list[Array] = [rows.features]
+    targets, weights = rows.targets, rows.weights[:, None]
     for depth, (weight, bias) in enumerate(layers[:-1]):
         sums = inputs[-1] @ weight.T + bias
         is_kept = kept(sums.shape, noise * len(HIDDEN) + depth)
