@@ -49,9 +49,10 @@ def test_what_the_model_did_not_learn_is_simulated(make_scenario, plume_solver, 
     assert reason in result.fallback_reason
 
 
-def test_a_buried_leak_is_simulated(plume_solver):
+def test_neither_shipped_model_answers_for_the_others_leak(plume_solver, make_scenario):
     scenario = leakcast.Scenario(**tomllib.loads(leakcast.example("buried")))
-    assert "buried" in leakcast.predict(scenario).fallback_reason
+    assert "buried" in leakcast.predict(scenario, model="open-ground").fallback_reason
+    assert "not in soil" in leakcast.predict(make_scenario(), model="buried").fallback_reason
 
 
 def test_a_model_of_another_solver_is_not_used(make_scenario, plume_solver, monkeypatch):
@@ -139,7 +140,7 @@ def test_there_is_no_bound_between_the_levels_of_a_factorial_design(predict_with
 def test_a_prediction_counts_the_flow_of_every_leak(make_plume, monkeypatch):
     from leakcast.surrogate.model import Answer, Model
 
-    monkeypatch.setattr(Model, "answer", lambda *_: Answer(make_plume(), None, ()))
+    monkeypatch.setattr(Model, "answer", lambda *_: Answer(make_plume(), None, (), None))
     leaks = [{"rate": f"{rate} kg/s", "position": [0, rate, 1]} for rate in (1, 2)]
     scenario = leakcast.Scenario(leak=leaks, weather={"wind_speed": "2 m/s", "wind_from": 270})
 

@@ -46,7 +46,7 @@ def air_runs(monkeypatch):
 @pytest.mark.parametrize(
     "tables",
     [
-        {"leak": {"position": [500_000, -70]}},
+        {"leak": {"position": [9000, -70]}},
         {"soil": {"particle_size": None, "class": "loam", "water_saturation": 0.3}},
         {"soil": GRAVEL | {"cover": "paved"}, "run": {"duration": "2 d"}, "gas": {}},
         {"leak": {"pressure": "0.4 MPag", "diameter": "20 mm", "direction": "left"}},
@@ -66,7 +66,8 @@ def test_it_agrees_with_todays_solver(make, air_runs, tables):
     assert predicted.mass_flow_kg_s == pytest.approx(solved.mass_flow_kg_s, rel=0.05)
     assert predicted.released_kg == pytest.approx(solved.released_kg, rel=0.05)
     assert predicted.seepage.uplift_ratio == pytest.approx(solved.seepage.uplift_ratio, abs=0.03)
-    assert predicted.surface_arrival_s == pytest.approx(solved.surface_arrival_s, rel=0.3)
+    arrivals = [result.surface_arrival_s["lfl"] or np.inf for result in (predicted, solved)]
+    assert arrivals[0] == pytest.approx(arrivals[1], rel=0.2)
     assert predicted.flammable_volume_m3 == pytest.approx(solved.flammable_volume_m3, rel=0.35)
     (lattice,) = solved.field.lattices()
     assert (predicted.bound.mole_fraction(lattice.outline(0.05)) >= 0.05).mean() > 0.97
@@ -85,7 +86,7 @@ def test_the_gas_in_the_pores_is_the_gas_that_leaked_under_paving(make):
 
 def test_mirror_images_are_exact_and_there_is_no_value_outside_the_soil(make, air_runs):
     left, right = (leakcast.predict(make(leak={"direction": way})) for way in ("left", "right"))
-    points = np.array([(0.4, 0.3, -1.1), (-0.9, -0.5, -0.6), (1, 0, -1.1), (0, 0, 0.5)])
+    points = np.array([(0.4, 0.3, -1.1), (-0.9, -0.5, -0.6), (1, -0.1, -1.1), (0, 0, 0.5)])
 
     values = left.field.mole_fraction(points, 1000)
 
@@ -160,7 +161,7 @@ def test_what_it_did_not_learn_goes_to_the_solver(
 
 def test_the_command_answers_and_writes_its_files(make, tmp_path):
     (tmp_path / "leak.json").write_text(json.dumps(make(soil={"cover": "paved"}).source))
-    files = [tmp_path / f"out.{ending}" for ending in ("png", "nc", "geojson", "html")]
+    files = [tmp_path / f"out.{ending}" for ending in ("png", "nc", "dxf", "html")]
     command = ["predict", str(tmp_path / "leak.json")]
 
     answer = CliRunner().invoke(app, [*command, "--json", *(f"--output={f}" for f in files)])

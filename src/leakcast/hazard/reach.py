@@ -1,5 +1,6 @@
 """How far a cloud reaches."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -23,11 +24,21 @@ class Reach:
 def reaches(field: Field, levels: Sequence[float], leaks: ArrayLike) -> list[Reach]:
     """For each mole fraction, the farthest reach at any height and over the whole run."""
     best = [Reach() for _ in levels]
-    for time in field.times:
+    for time in reversed(field.times):  # most clouds grow, so most earlier times can be passed over
         lattices = field.lattices(time)
-        now = (reach(lattices, level, leaks, time) for level in levels)
-        best = [max(a, b, key=lambda r: r.distance_m) for a, b in zip(best, now, strict=True)]
+        for n, level in enumerate(levels):
+            parts = [lattice.around(level) for lattice in lattices]
+            if not best[n].distance_m or _farthest_m(parts, leaks) >= best[n].distance_m:
+                now = reach(parts, level, leaks, time)
+                best[n] = now if 0 < now.distance_m >= best[n].distance_m else best[n]
     return best
+
+
+def _farthest_m(lattices: Iterable[Lattice], leaks: ArrayLike) -> float:
+    """Of any point from the first leak, which no reach can exceed."""
+    x, y, _ = np.atleast_2d(leaks)[0]
+    squares = ((p.points[..., 0] - x) ** 2 + (p.points[..., 1] - y) ** 2 for p in lattices)
+    return math.sqrt(max((square.max(initial=0) for square in squares), default=0))
 
 
 def reach(lattices: Iterable[Lattice], level: float, leaks: ArrayLike, time_s: float) -> Reach:

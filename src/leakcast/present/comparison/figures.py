@@ -53,7 +53,7 @@ def _page(rows: int, columns: int, width: float = 1.0, **shared: bool) -> tuple[
 def _scores(trials: Trials, target: str, label: str) -> Figure:
     measures = {"MAE": (target, "mae"), "RMSE": (target, "rmse"), "R²": (target, "r2")}
     if all(BAND in outcome.scores for _, outcome in trials):
-        measures["RMSE from the LFL to the UFL"] = BAND, "rmse"
+        measures["RMSE, LFL to UFL"] = BAND, "rmse"
     splits, learners = _by_split(trials), _learners(trials)
     figure, panels = _page(len(splits), len(measures))
     for row, (split, outcomes) in zip(panels, splits.items(), strict=True):

@@ -65,7 +65,8 @@ def draw_surface(axes: Axes, buried: BuriedScene, zones: list[Zone]) -> list[Zon
     axes.axhline(centre[1], color=PIPE["edgecolor"], linewidth=0.8, dashes=(8, 3), zorder=ink.LINES)
     drawn = view.draw_zones(axes, in_air, [zone.cloud.plan(zone.level) for zone in in_air])
     # Gas spreads farther at depth, and under foundations, so this line lies over the buildings.
-    deep = zones[0]._replace(label=f"{zones[0].name} at any depth", style=DEEP)
+    widest = next(zone for zone in zones if zone.cloud is scene.cloud)
+    deep = widest._replace(label=f"{widest.name} at any depth", style=DEEP)
     ink.shapes(axes, deep.cloud.plan(deep.level).geoms, ink.LINES, DEEP)
     draw_cover(axes, scene)
     drawn += draw_rings(axes, scene)
@@ -83,7 +84,7 @@ def draw_spread(axes: Axes, buried: BuriedScene, zones: list[Zone]) -> None:
     times = spread.times_s[1:]
     names = {level.mole_fraction: level.name for level in scene.levels}
     for zone in zones:
-        if (name := names[zone.level]) in spread.below_m:
+        if zone.cloud is scene.cloud and (name := names[zone.level]) in spread.below_m:
             colour = line_colour(zone)
             axes.plot(times, spread.below_m[name][1:], color=colour, linewidth=1.6)
             axes.plot(times, spread.surface_m[name][1:], color=colour, linewidth=1.2, dashes=(3, 2))

@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from scipy.ndimage import distance_transform_edt
 
 from leakcast.arrays import Floats
+from leakcast.field import Field
 from leakcast.geometry import solids
 from leakcast.present.figure import ink, view
 from leakcast.present.figure.zones import Zone, framed_span
@@ -58,11 +59,10 @@ def draw_slice(
         sides.append(np.linspace(low, min(high, 0) if axis == 2 else high, SAMPLES))
     points = np.full((SAMPLES, SAMPLES, 3), offset, float)
     points[..., plane[0]], points[..., plane[1]] = np.meshgrid(*sides)
-    values: Floats = scene.field.history(points.reshape(-1, 3)).max(axis=0).reshape(SAMPLES, -1)
-    # Solids are drawn over the gas, so it may run on under them and leave no gap at a wall.
-    nearest = distance_transform_edt(np.isnan(values), return_distances=False, return_indices=True)
-    values = values[tuple(nearest)]
+    estimate = _peaks(scene.field, points)
     for zone in zones:
+        bound = scene.bound if zone.cloud is scene.bounding_cloud else None
+        values = _peaks(bound, points) if bound else estimate
         if np.nanmax(values, initial=0) > zone.level:
             style, levels = zone.style, [zone.level, 2]
             if style["facecolor"] != "none":
@@ -70,6 +70,13 @@ def draw_slice(
             line = {"linewidths": style.get("linewidth", 1), "zorder": ink.ZONES}
             line["linestyles"] = [style.get("linestyle", "solid")]
             axes.contour(*sides, values, levels[:1], colors=[style["edgecolor"]], **line)
+
+
+def _peaks(field: Field, points: Floats) -> Floats:
+    values: Floats = field.history(points.reshape(-1, 3)).max(axis=0).reshape(points.shape[:2])
+    # Solids are drawn over the gas, so it may run on under them and leave no gap at a wall.
+    nearest = distance_transform_edt(np.isnan(values), return_distances=False, return_indices=True)
+    return values[tuple(nearest)]
 
 
 def _features(scene: Scene, axis: int, cover_m: float) -> list[tuple[shapely.Polygon, ink.Style]]:

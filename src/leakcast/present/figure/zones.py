@@ -73,12 +73,12 @@ def _filled(scene: Scene, levels: list[Level], colours: tuple[tuple[str, str], .
 def _bound(scene: Scene) -> list[Zone]:
     if scene.bounding_cloud is None or scene.cloud_limit_m is None:
         return []
-    label = f"Upper bound of half LFL: {metres(scene.cloud_limit_m)}"
-    return [
-        Zone(
-            label, scene.bounding_cloud, scene.limits[-1].mole_fraction, _BOUND, scene.cloud_limit_m
-        )
-    ]
+    level, reach, medium = scene.limits[-1].mole_fraction, scene.cloud_limit_m, ""
+    if scene.scenario.is_buried:  # whose limit may be that of a cloud in the air
+        reach = float(scene.distances_m(scene.bounding_cloud.span(level)).max(initial=0))
+        medium = f"{MEDIA['soil']}. "
+    label = f"{medium}Upper bound of half LFL: {metres(reach)}"
+    return [Zone(label, scene.bounding_cloud, level, _BOUND, reach)]
 
 
 def _zone(scene: Scene, level: Level, style: ink.Style) -> Zone:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from leakcast.arrays import Bools, Floats
+from leakcast.arrays import Bools, Floats, Indices
 from leakcast.data.inputs import Value
 from leakcast.field import Lattice
 from leakcast.field.protocol import as_points, check_within
@@ -23,7 +23,8 @@ from leakcast.surrogate.soil.prior import Leak, leak_of
 from leakcast.surrogate.soil.regressor import SoilRegressor
 
 TIME_RATIO = 1.35  # of each time to the one before
-VALUES_AT_ONCE = 4096
+VALUES_AT_ONCE = 1 << 15
+TURNS = 512  # the rays in half a circle that points are read from
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +44,10 @@ class Prediction:
         return [0.0, *np.geomspace(START_S, end, steps + 1)[:-1].tolist(), end]
 
     def field(self, margin: float = 0.0) -> "LearnedField":
-        """The bound at the end is calibrated to hold the whole run, so it needs no other time."""
-        times = [0.0, self.times[-1]] if margin else self.times
-        return self._fields.setdefault(margin, LearnedField(self, margin, times))
+        return self._fields.setdefault(margin, LearnedField(self, margin))
 
     def margins(self, points: Floats, level: float) -> Floats:
+        """At the end, whose bound is thus calibrated to hold the whole run."""
         logit, doubt = self.read(points, self.times[-1:])
         return np.asarray((math.log(level / (1 - level)) - logit[0]) / doubt[0])
 
@@ -66,12 +66,21 @@ class Prediction:
 
     def read(self, points: Floats, times: Sequence[float]) -> Floats:
         """The logit and its doubt, of shape (2, times, points)."""
-        clouds = net.Cloud(*(part[:, None] for part in self.clouds(times)))
+        clouds, found = self.clouds(times), np.empty((2, len(times), len(points)))
         local = self.setting.frame.to_local(points).astype(np.float32)
-        parts = np.array_split(local, 1 + len(local) * len(times) // VALUES_AT_ONCE)
-        found = (net.read(self.soil.network_, clouds, part) for part in parts if len(part))
-        empty = np.empty((2, len(times), 0))
-        return np.concatenate([empty, *([logit, ray.doubt] for logit, ray in found)], axis=2)
+        span = max(VALUES_AT_ONCE // max(len(local), 1), 1)
+        for start in range(0, len(local), VALUES_AT_ONCE):
+            some = slice(start, start + VALUES_AT_ONCE)
+            tips, ray_of = _shared_rays(local[some])
+            for first in range(0, len(times), span):
+                when = slice(first, first + span)
+                cloud = net.Cloud(*(part[when, None] for part in clouds))
+                _, rays = net.read(self.soil.network_, cloud, tips)
+                plan = local[some, :2] / cloud.lengths[..., :2]
+                own = net.Ray(*(part[:, ray_of] for part in rays))
+                found[0, when, some] = own.logit(np.hypot(plan[..., 0], plan[..., 1]))
+                found[1, when, some] = rays.doubt[:, ray_of]
+        return found
 
     def lattices(self, times: Sequence[float], margin: float, fineness: Fineness) -> list[Lattice]:
         clouds, frame = self.clouds(times), self.setting.frame
@@ -109,7 +118,10 @@ class LearnedField:
 
     prediction: Prediction
     margin: float
-    times: Sequence[float]
+
+    @property
+    def times(self) -> Sequence[float]:
+        return self.prediction.times
 
     def mole_fraction(self, points: ArrayLike, time: float | None = None) -> Floats:
         return np.asarray(self._values(as_points(points), [self._when(time)])[0])
@@ -122,7 +134,9 @@ class LearnedField:
         if when == self.times[-1]:
             return self._last
         if when == 0:
-            return [replace(part, mole_fraction=0 * part.mole_fraction) for part in self._first]
+            return [
+                replace(part, mole_fraction=0 * part.mole_fraction) for part in self._earlier[:1]
+            ]
         if when in self.times:
             return [self._earlier[self.times.index(when) - 1]]
         return self.prediction.lattices([max(when, START_S)], self.margin, FINE)
@@ -135,10 +149,6 @@ class LearnedField:
     def _earlier(self) -> list[Lattice]:
         return self.prediction.lattices(self.times[1:-1] or [START_S], self.margin, ROUGH)
 
-    @property
-    def _first(self) -> list[Lattice]:
-        return self._earlier[:1]
-
     def _when(self, time: float | None) -> float:
         check_within(when := self.times[-1] if time is None else time, self.times)
         return when
@@ -148,3 +158,11 @@ class LearnedField:
         logit, doubt = self.prediction.read(points, np.maximum(times, START_S).tolist())
         values = net.fraction_of(logit + self.margin * doubt) * (np.array(times) > 0)[:, None]
         return np.where(self.prediction.in_soil(points), values, np.nan)
+
+
+def _shared_rays(points: Floats) -> tuple[Floats, Indices]:
+    """A point on each of the rays that are needed, and which of them each point takes."""
+    turns = np.round(np.arctan2(points[:, 1], abs(points[:, 0])) * TURNS / np.pi)
+    pairs, index = np.unique(turns + 1j * points[:, 2], return_inverse=True)
+    angles = pairs.real * np.pi / TURNS
+    return np.column_stack([np.cos(angles), np.sin(angles), pairs.imag]).astype("f4"), index

@@ -38,7 +38,7 @@ def seepage_of(prediction: Prediction, cautious: bool = False) -> Seepage:
 def air_could_lead(prediction: Prediction, cautious: Seepage) -> bool:
     """Whether the gas above the ground might reach any level farther than that in the soil."""
     scenario, lattices = prediction.scenario, prediction.field().lattices()
-    if scenario.run.thresholds or "weather.wind_speed" not in scenario.assumed:
+    if scenario.run.thresholds or scenario.source.get("weather"):
         return True
     hole, flow_kg_s = scenario.leaks[0].position, float(cautious.vented_kg_s.max())
     return any(
