@@ -73,7 +73,7 @@ def test_the_table_and_four_figures_are_written(compared):
         assert (output / f"{name}.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_finished_trials_are_kept_until_the_data_change(tmp_path, monkeypatch):
+def test_finished_trials_are_neither_run_again_nor_overwritten(tmp_path, monkeypatch):
     monkeypatch.setattr("leakcast.present.comparison.Comparison.save", lambda *_: None)
     data, output, started = with_fields(tmp_path / "data"), tmp_path / "out", set()
 
@@ -84,8 +84,11 @@ def test_finished_trials_are_kept_until_the_data_change(tmp_path, monkeypatch):
 
     assert len(compare(only=["xgboost_row_interval-1"])) == 1 and started == {"xgboost"}
     assert len(compare()) == 2 and started == {"lightgbm"}
+    with pytest.raises(InputError, match="would be lost"):
+        compare(seed=1)
     (data / "case-000009.json").unlink()
-    assert compare()[0]["training_rows"] == 3600 and started == {"xgboost", "lightgbm"}
+    with pytest.raises(InputError, match="would be lost"):
+        compare()
 
 
 def test_a_table_of_cases_is_compared_from_the_command(tmp_path):

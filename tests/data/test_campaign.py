@@ -104,3 +104,17 @@ def test_a_table_of_cases_gives_those_cases(make_campaign, tmp_path, table):
     path = make_campaign(("count = 10", 'cases = "runs.csv"'), ("[vary]", ""), (RANGE, ""))
     found = [tuple(draw.header.inputs.values()) for draw in Campaign.load(path).draws]
     assert found == [(pytest.approx(0.0125), "F"), (pytest.approx(0.03), "D")]
+
+
+def test_a_table_marks_its_held_out_cases_as_people_type_that(make_campaign, tmp_path):
+    vary = '[vary]\nleak.pressure.range = ["1 MPa abs", "5 MPa abs"]'
+    path = make_campaign(("count = 10", 'cases = "runs.csv"'), (vary, ""))
+    rows = "leak.diameter [mm];Held out\n5;Yes\n6;\n7;N\n8;TRUE\n9;"
+    (tmp_path / "runs.csv").write_text(rows + "x")
+
+    held = [draw.header.held_out for draw in Campaign.load(path).draws]
+
+    assert held == [True, False, False, True, True]
+    (tmp_path / "runs.csv").write_text(rows + "0,2")
+    with pytest.raises(InputError, match="line 6: held_out is '0,2'"):
+        Campaign.load(path)

@@ -18,6 +18,7 @@ LIFTING = {
     "pipe": {"depth": "0.5 m"},
     "soil": {"particle_size": "0.1 mm", "cover": "paved"},
 }
+NEARLY_LIFTING = LIFTING | {"leak": {"pressure": "0.1 MPag", "diameter": "20 mm"}}
 
 
 @pytest.fixture
@@ -147,6 +148,7 @@ def test_the_air_is_solved_only_if_its_cloud_could_lead_and_then_for_more_gas(ma
         ({"soil": {"particle_size": None, "permeability": "1e-16 m^2"}}, None, "particle_size"),
         ({"soil": {"layer": [{"bottom": "0.3 m", "class": "clay"}]}}, None, "layers"),
         ({"site": {"box": [{"min": [2, 2, 0], "max": [9, 9, 5]}]}}, None, "obstacles"),
+        (NEARLY_LIFTING, None, "too near a blowout"),
         ({}, [(30, 0, -1.5)], "outside the half-LFL cloud"),
         ({}, [(0, 0, 1)], "outside the half-LFL cloud"),
     ],

@@ -27,7 +27,6 @@ AIR_SKIPPED = (
     "Gas above the ground is not shown: too little seeps out to reach farther there than in the "
     "soil. It may still be flammable within that distance, and simulate shows it."
 )
-NEAR_BLOWOUT = "The estimate of the uplift is under 1, but its upper bound is not."
 
 
 def predict(
@@ -59,7 +58,7 @@ def predict(
 
 
 def _in_soil(scenario: Scenario, answer: Answer, at: Floats, progress: Progress) -> Result:
-    """The air is left to its solver, which is given the upper bounds of what the soil does."""
+    """The air is left to its solver, which is given an upper bound of what seeps out."""
     assert isinstance(answer.prediction, SoilPrediction)
     best, cautious = (seepage_of(answer.prediction, is_cautious) for is_cautious in (False, True))
     soil = Simulation(answer.field, float(best.mass_flow_kg_s[0]), seepage=cautious)
@@ -68,7 +67,6 @@ def _in_soil(scenario: Scenario, answer: Answer, at: Floats, progress: Progress)
     applies = {
         AIR_SOLVED: soil.above_ground and soil.above_ground.cells,
         AIR_SKIPPED: not soil.above_ground and best.vented_kg_s.any(),
-        NEAR_BLOWOUT: best.uplift_ratio < 1 <= cautious.uplift_ratio,
     }
     soil = replace(soil, notes=(*answer.notes, *(note for note in applies if applies[note])))
     result = _result(scenario, with_blowout(scenario, soil, at, progress), at)

@@ -8,15 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from leakcast.arrays import Floats
+from leakcast.arrays import Floats, Indices
 from leakcast.data.store import MAX_CASES
 from leakcast.data.variation import Variation
-from leakcast.errors import InputError, naming
-from leakcast.scenario.values import choice
+from leakcast.errors import InputError, naming, quoted
 
 # This share of a space-filling design lies on each end of each range, so that the ends are learned.
 ON_EACH_END = 0.05
-_ANSWERS = {"yes": True, "true": True, "1.0": True, "no": False, "false": False, "0.0": False}
+_YES, _NO = ("yes", "y", "true", "1", "1.0", "x"), ("no", "n", "false", "0", "0.0", "")
 
 
 class Choice(NamedTuple):
@@ -49,17 +48,23 @@ def listed(path: Path) -> list[Choice]:
     with naming(str(path)):
         table.check_only_sheet("Keep only the sheet of cases.")
         label, batch = table.find(*CASE_NAMES), table.read(max_rows=MAX_CASES)
-        columns = [column for column in table.columns if column != label]
+        marks = table.find("held_out", "held out", "held-out")
+        held = [None] * len(batch.lines) if not marks else _marked(batch.text(marks), batch.lines)
+        columns = [column for column in table.columns if column not in (label, marks)]
         cells = {table.column(c.name).name.lower(): typed_cells(batch, c) for c in columns}
         for key, typed in cells.items():
             if "" in typed:
                 line = batch.lines[typed.index("")]
                 raise InputError(f"line {line} has no {key}. Every case needs each input.")
-        marks = cells.pop("held_out", None)
-        with naming("held_out"):
-            held = [_ANSWERS[choice(mark, _ANSWERS)] for mark in marks] if marks else None
     rows = (dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True))
-    return [Choice(row, held[number] if held else None) for number, row in enumerate(rows)]
+    return [Choice(row, is_held) for row, is_held in zip(rows, held, strict=False)]
+
+
+def _marked(cells: Sequence[str], lines: Indices) -> list[bool]:
+    for cell, line in zip(cells, lines, strict=True):
+        if cell.strip().lower() not in _YES + _NO:
+            raise InputError(f"line {line}: held_out is {quoted(cell)}. Give yes, no or nothing.")
+    return [cell.strip().lower() in _YES for cell in cells]
 
 
 def drawn(

@@ -10,6 +10,7 @@ def with_seepage(data: xr.Dataset, buried: BuriedScene) -> xr.Dataset:
     """These keep the solver's own columns and times, which the field's lattice may not have."""
     seepage, spread, flux = buried.seepage, buried.spread, buried.seepage.surface_flux
     by_level, columns = ("level", "age"), ("column_y", "column_x")
+    is_predicted = buried.soil.source == "surrogate"
     below, surface = (
         np.reshape(list(rows.values()), (-1, len(spread.times_s)))
         for rows in (spread.below_m, spread.surface_m)
@@ -21,7 +22,7 @@ def with_seepage(data: xr.Dataset, buried: BuriedScene) -> xr.Dataset:
         "surface_flux": (
             columns,
             flux.kg_m2_s.T,
-            "gas leaving the ground at the end",
+            "gas leaving the ground at the end" + ", in an assumed shape" * is_predicted,
             "kg m-2 s-1",
         ),
         "mass_flow": ("age", seepage.mass_flow_kg_s, "leak rate", "kg s-1"),

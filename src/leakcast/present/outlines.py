@@ -26,6 +26,8 @@ def outlines(findings: Findings) -> Iterator[Outline]:
     for medium, scene in findings.parts.items():
         if scene.bounding_cloud:
             bounds = findings.answer["upper_bound_m"]
+            if findings.buried:  # whose own may be those of a cloud in the air
+                bounds = {name: scene.bound_reach_m(level) for name, level in scene.limits}
             for level in scene.limits[::-1]:
                 both = (
                     cloud.plan(level.mole_fraction) for cloud in (scene.bounding_cloud, scene.cloud)

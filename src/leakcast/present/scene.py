@@ -66,6 +66,10 @@ class Scene:
     def bounding_cloud(self) -> Cloud | None:
         return None if self.bound is None or not self.limits else Cloud.of(self.bound)
 
+    def bound_reach_m(self, level: float) -> float:
+        assert self.bounding_cloud is not None
+        return float(self.distances_m(self.bounding_cloud.span(level)).max(initial=0))
+
     def span(self, level: float) -> Floats:
         """Points (n, 3) that span the leaks, the cloud at a level and the upper bound."""
         spans = [self.leaks, self.cloud.span(level)]

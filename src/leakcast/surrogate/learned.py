@@ -7,6 +7,8 @@ from leakcast.data.inputs import Value
 from leakcast.field import Field
 from leakcast.scenario import Scenario
 
+BEYOND = "the cloud reaches beyond the region that the model learned"
+
 
 class Prediction(Protocol):
     """What a learner says about one scenario."""
@@ -17,8 +19,8 @@ class Prediction(Protocol):
     def margins(self, points: Floats, level: float) -> Floats:
         """The least margin at which the gas reaches a level at each point; NaN if none does."""
 
-    def is_closed(self, margin: float) -> bool:
-        """Whether the field holds its whole half-LFL zone, so that no distance is cut short."""
+    def objection(self, margin: float) -> str | None:
+        """Why it must not be used after all, such as a zone that its lattice cuts short."""
 
 
 class Learned(Protocol):

@@ -43,8 +43,8 @@ class Model:
                 "calibrated at. The cloud may reach farther."
             )
         prediction = self.learned.prediction(scenario)
-        if not prediction.is_closed(bound.margin if bound else 0):
-            raise NotCovered("the cloud reaches beyond the region that the model learned")
+        if objection := prediction.objection(bound.margin if bound else 0):
+            raise NotCovered(objection)
         field, upper = prediction.field(), prediction.field(bound.margin) if bound else None
         _check_within_cloud(upper or field, scenario, probes)
         _check_trustworthy(field, scenario, None if bound else self.card)

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import jax
 import numpy as np
 
 from leakcast.data.batches import Batch, Rows
@@ -84,9 +85,9 @@ class Training:
 
     @cached_property
     def checkpoint(self) -> Checkpoint:
-        """A fit that was cut short by its number of epochs can go on to more."""
+        """A GPU takes other batches. An interrupted fit can go on to any later epoch."""
         key = replace(self.recipe, learner=self._learner, epochs=None), self.source.fingerprint
-        return Checkpoint(self.checkpoint_file, repr((*key, self._split.training)))
+        return Checkpoint(self.checkpoint_file, repr((*key, jax.default_backend())))
 
     @cached_property
     def training_rows(self) -> Rows:
@@ -126,6 +127,8 @@ class Training:
     def _lacks_zones(self) -> str | None:
         if self.compared_on:
             return "a comparison calibrates no zones"
+        if self._learner == SOIL and not all(h.series for h in self.source.table.headers.values()):
+            return "its cases do not record their uplift, so it could not check for a blowout"
         if self.source.lacks_zones or self._learner in (JET, SOIL):
             return self.source.lacks_zones
         return hides_inputs(self.source.table, self.source.scenarios)

@@ -63,7 +63,7 @@ def is_cut_off(case: Case) -> bool:
 def _misplacement(case: Case) -> str | None:
     """Results in another frame than their scenario's would give distances from the wrong place."""
     cloud, gas = _cloud(case)
-    if not len(cloud):
+    if not len(cloud) or case.scenario.is_buried:
         return None
     if cloud[:, 2].min() < -UNDERGROUND * np.ptp(cloud[:, 2]):
         return f"case {case.header.name} has gas below the ground"

@@ -64,6 +64,8 @@ class Comparison:
             ]
             for name, figure in figures(shown, self.target, self.unit) if shown else ():
                 figure.savefig(stage(folder / f"{name}.png"), format="png", dpi=130)
+        if not spread:
+            (folder / "offsets.csv").unlink(missing_ok=True)
 
 
 def _row(trial: Trial, outcome: Outcome, target: str) -> dict[str, Any]:

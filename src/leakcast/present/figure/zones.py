@@ -75,7 +75,7 @@ def _bound(scene: Scene) -> list[Zone]:
         return []
     level, reach, medium = scene.limits[-1].mole_fraction, scene.cloud_limit_m, ""
     if scene.scenario.is_buried:  # whose limit may be that of a cloud in the air
-        reach = float(scene.distances_m(scene.bounding_cloud.span(level)).max(initial=0))
+        reach = scene.bound_reach_m(level)
         medium = f"{MEDIA['soil']}. "
     label = f"{medium}Upper bound of half LFL: {metres(reach)}"
     return [Zone(label, scene.bounding_cloud, level, _BOUND, reach)]

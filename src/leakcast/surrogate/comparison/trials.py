@@ -3,7 +3,6 @@
 import platform
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import jax
@@ -39,11 +38,16 @@ class Outcome(Record):
 
 
 def finished(trial: Trial, source: Source, folder: Path) -> Outcome | None:
-    with suppress(OSError, ValidationError):
+    try:
         outcome = Outcome.model_validate_json((folder / f"{trial.name}.json").read_bytes())
-        if outcome.key == _key(trial, source):
-            return outcome
-    return None
+    except (OSError, ValidationError):
+        return None
+    if outcome.key != _key(trial, source):
+        raise InputError(
+            f"{folder.parent}: holds a comparison of other data, targets, seed or held-out share, "
+            "which would be lost. Use another folder."
+        )
+    return outcome
 
 
 def run(trial: Trial, source: Source, folder: Path, progress: Progress) -> Outcome:

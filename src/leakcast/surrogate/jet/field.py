@@ -15,6 +15,7 @@ from leakcast.field.protocol import as_points
 from leakcast.numerics.grid import trapezoid_widths
 from leakcast.surrogate.jet.leak_frame import VIRTUAL_ORIGIN, LeakFrame, Polar
 from leakcast.surrogate.jet.network import FLOOR, Network, floored
+from leakcast.surrogate.learned import BEYOND
 
 FARTHEST = 6.0  # in the leak's lengths
 FADED = 0.4  # of half the LFL
@@ -59,10 +60,10 @@ class Prediction:
         reading = self.at(points)
         return (math.log(level + FLOOR) - reading.floored) / reading.doubt
 
-    def is_closed(self, margin: float) -> bool:
+    def objection(self, margin: float) -> str | None:
         values, aloft = self.nodes.reading.raised(margin), self.nodes.points[:, :, 0, 2] > 0
         rim = values[-1], values[:, 0], values[:, -1], values[:, :, -1], values[:, :, 0][aloft]
-        return all((side < self.leak.levels[-1]).all() for side in rim)
+        return None if all((side < self.leak.levels[-1]).all() for side in rim) else BEYOND
 
     def at(self, points: Floats) -> Reading:
         """NaN below the ground and beyond the lattice's last radius."""

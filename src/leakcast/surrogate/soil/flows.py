@@ -23,6 +23,7 @@ OUTLIER = 0.02
 # Each series goes by the logarithm of its sum with a floor. The two of the gas that vents are
 # shares of the leak, and of the leak over the depth squared.
 FLOORS = np.array([0, 0.003, 0.0003, 0.03])
+HOLDING, LIFTING = 0.5, 1.25  # estimates of the uplift between these are left to the solver
 UNCALIBRATED = np.log(3)  # the margin where there are too few scenarios to find one
 
 
@@ -67,12 +68,16 @@ class Flows:
         )
 
     def series(self, soil: SoilRegressor, leak: Leak, bounded: bool = False) -> Series:
-        """At each of the leak's rows."""
+        """At each of the leak's rows. The uplift is never raised: see `could_go_either_way`."""
         unit, usual = _scales(soil, leak)
         logarithms = perceptron(self.layers, _numbers(soil, leak)) + usual
-        raised = logarithms + (self.margins if bounded else 0)
+        raised = logarithms + bounded * np.append(self.margins[:-1], 0)
         rate, vented, flux, uplift = ((np.exp(raised) - FLOORS).clip(0) * unit).T
         return Series(rate, vented, flux, np.maximum.accumulate(uplift))
+
+    def could_go_either_way(self, uplift: float) -> bool:
+        """Few scenarios come near a blowout, so the margin alone would say little about those."""
+        return bool(LIFTING > uplift >= min(HOLDING, np.exp(-2 * self.margins[-1])))
 
     def tensors(self) -> dict[str, np.ndarray]:
         return named_tensors("flows", self.layers) | {"flow_margins": self.margins}

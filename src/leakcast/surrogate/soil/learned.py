@@ -15,7 +15,7 @@ from leakcast.surrogate.soil.inputs import inputs_of, unlearnable
 from leakcast.surrogate.soil.prediction import Prediction
 from leakcast.surrogate.soil.regressor import SoilRegressor
 from leakcast.surrogate.table.learned import LearnedTable
-from leakcast.surrogate.table.learning import DURATION, Learning
+from leakcast.surrogate.table.learning import Learning
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,25 +23,27 @@ class LearnedSoil(LearnedTable):
     flows: Flows | None = None  # only if it answers for whole scenarios
 
     def objection(self, scenario: Scenario) -> str | None:
-        first, *_, last = self.learning.times * 2
         if reason := unlearnable(scenario):
             return f"{reason}, which the model did not learn"
-        is_varied = DURATION in self.learning.features.inputs  # and so checked as any input is
-        if not is_varied and not first <= (scenario.run.duration or 0) <= last:
-            return f"the model learned runs whose {DURATION} is {first:g} to {last:g} s"
-        return None
+        assert self.learning.scenario is not None
+        own, rows = self._own_inputs(scenario), self.learning.rows
+        ranges = {name: ends for name, ends in rows.ranges.items() if name in own}
+        outside = rows.model_copy(update={"ranges": ranges}).objection(own)
+        return outside or self._overridden(scenario, self.learning.scenario)
 
     def inputs_of(self, scenario: Scenario) -> dict[str, Value]:
-        inputs = inputs_of(scenario)
-        if DURATION not in self.learning.features.inputs:
-            del inputs[DURATION]
-        return inputs
+        """The duration is one even if it was fixed, as the bound is calibrated at a run's end."""
+        return inputs_of(scenario)
 
     def prediction(self, scenario: Scenario) -> Prediction:
         assert isinstance(self.regressor, SoilRegressor) and self.flows is not None
+        x, y, _ = self.regressor.columns_.usual.leaks[0].position
+        box = np.array([(axis[0], axis[-1]) for axis in self.learning.axes]).T - (x, y, 0)
+        return Prediction(self.regressor, self.flows, scenario, self._own_inputs(scenario), box)
+
+    def _own_inputs(self, scenario: Scenario) -> dict[str, Value]:
         values = values_of(scenario) | inputs_of(scenario)
-        own = {k: values.get(k, values.get(f"{k}.x", "")) for k in self.learning.features.inputs}
-        return Prediction(self.regressor, self.flows, scenario, own)
+        return {k: values.get(k, values.get(f"{k}.x", "")) for k in self.learning.features.inputs}
 
     def stored(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
         tensors, details = super().stored()

@@ -16,6 +16,7 @@ from leakcast.release import gas_properties
 from leakcast.scenario import Scenario
 from leakcast.simulation.in_soil import START_S
 from leakcast.soil.setting import Setting
+from leakcast.surrogate.learned import BEYOND
 from leakcast.surrogate.soil import network as net
 from leakcast.surrogate.soil.flows import Flows, Series
 from leakcast.surrogate.soil.lattices import FINE, ROUGH, Fineness, Survey
@@ -35,6 +36,7 @@ class Prediction:
     flows: Flows
     scenario: Scenario
     inputs: Mapping[str, Value]
+    learned_box: Floats  # two corners of the training rows, with the hole at x = y = 0
     _fields: dict[float, "LearnedField"] = field(default_factory=dict)
 
     @cached_property
@@ -51,10 +53,16 @@ class Prediction:
         logit, doubt = self.read(points, self.times[-1:])
         return np.asarray((math.log(level / (1 - level)) - logit[0]) / doubt[0])
 
-    def is_closed(self, margin: float) -> bool:
+    def objection(self, margin: float) -> str | None:
+        if self.flows.could_go_either_way(uplift := self.series().uplift_ratios[-1]):
+            return (
+                f"the uplift ratio is about {uplift:.2f}, too near a blowout for a model to judge"
+            )
         (lattice,) = self.field(margin).lattices()
-        gas = lattice.mole_fraction
-        return not ((gas[-1] >= self._leanest).any() or (gas[:, :, 0] >= self._leanest).any())
+        inside = lattice.mole_fraction >= self._leanest
+        cloud = self.setting.frame.to_local(lattice.points[inside])
+        is_past = (cloud < self.learned_box[0]).any() or (cloud > self.learned_box[1])[:, :2].any()
+        return BEYOND if is_past or inside[-1].any() or inside[:, :, 0].any() else None
 
     def series(self, bounded: bool = False) -> Series:
         """At each of the `times`. The leak has its first rate from the start."""

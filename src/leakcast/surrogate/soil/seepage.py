@@ -17,7 +17,7 @@ _EDGES = np.linspace(-4, 4, 34)  # of the patch's columns, in standard deviation
 
 
 def seepage_of(prediction: Prediction, cautious: bool = False) -> Seepage:
-    """The best estimate; or if `cautious`, the upper bounds of the flows and the uplift."""
+    """The best estimate; or if `cautious`, the upper bounds of the flows."""
     scenario, (rate, vented, flux, uplift) = prediction.scenario, prediction.series(cautious)
     soil = prediction.setting.soil
     is_sealed = soil.is_covered and not soil.cover_permeability

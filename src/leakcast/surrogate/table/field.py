@@ -14,6 +14,7 @@ from leakcast.field.protocol import as_points, check_within
 from leakcast.geometry import Prism, inside_solid
 from leakcast.numerics.grid import trapezoid_widths
 from leakcast.numerics.interpolation import corners
+from leakcast.surrogate.learned import BEYOND
 from leakcast.surrogate.table.network import FAINT
 
 LEAST_DOUBT = 0.1
@@ -39,13 +40,13 @@ class Prediction:
         each = [(wanted - self.at(points, t, solids=False)) / self.doubt(points, t) for t in begun]
         return np.asarray(np.min(each, axis=0))
 
-    def is_closed(self, margin: float) -> bool:
+    def objection(self, margin: float) -> str | None:
         for time in self.times:
             x = self.field(margin).lattices(time)[0].mole_fraction
             rim = x[0], x[-1], x[:, 0], x[:, -1], x[:, :, -1], x[:, :, 0] * (self.axes[2][0] > 0)
             if any((side >= self.leanest).any() for side in rim):
-                return False
-        return True
+                return BEYOND
+        return None
 
     def at(self, points: Floats, time: float, solids: bool = True) -> Floats:
         """asinh(x / FAINT); NaN in solids and beyond the lattice."""

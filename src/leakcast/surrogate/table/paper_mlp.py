@@ -65,7 +65,8 @@ class PaperMlp(DenseRegressor):
         checked = next(validation.batches(len(validation)))
         # For each epoch: the validation loss and the watched error.
         start = started(network, self.seed), network.layers, np.empty((0, 2))
-        state, best, history = fitting.checkpoint.resumed(start)
+        saved = fitting.checkpoint.resumed(start)
+        state, best, history = saved if len(saved[2]) <= self.epochs else start
         while len(history) < self.epochs and not _has_stalled(history[:, 0]):
             state = after_an_epoch(state, network, training, self.seed + len(history))
             self.network_ = network._replace(layers=jax.device_get(state.layers))
