@@ -7,9 +7,12 @@ gets the best of several tries, after any compiling.
 """
 
 import json
+import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import jax
@@ -59,22 +62,31 @@ def inference(model, rows):
     """Both take the raw features in one array, and give mole fractions."""
     features, learned = next(rows.batches(INFERRED_ROWS)).features, read_model(model).learned
     leakcast.export(model, model.with_suffix(".onnx"))
-    session = onnxruntime.InferenceSession(model.with_suffix(".onnx"))
-    name = session.get_inputs()[0].name
+    cores = len(os.sched_getaffinity(0))
 
-    def in_batches(size):
-        parts = (features[start : start + size] for start in range(0, len(features), size))
-        return np.concatenate([session.run(None, {name: part})[0] for part in parts])
+    def in_batches(size, callers):
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = cores // callers
+        session = onnxruntime.InferenceSession(model.with_suffix(".onnx"), options)
+        parts = [{"features": features[n : n + size]} for n in range(0, len(features), size)]
+
+        def job():
+            with ThreadPoolExecutor(callers) as pool:
+                return np.concatenate(
+                    [out[0] for out in pool.map(partial(session.run, None), parts)]
+                )
+
+        np.testing.assert_allclose(job(), learned.predict(features), atol=1e-4)
+        return len(features) / best_seconds(job)
 
     ours = len(features) / best_seconds(lambda: learned.predict(features))
+    ways = {"its own threads": 1, "a session call on each core": cores}
     theirs = {
-        f"batches of {size:,}": len(features) / best_seconds(lambda size=size: in_batches(size))
-        for size in (1024, 4096, 16_384, 262_144)
+        f"{way}, batches of {size:,}": in_batches(size, callers)
+        for way, callers in ways.items()
+        for size in (1024, 4096, 65_536)
     }
     show("inference", ours, "ONNX Runtime", theirs)
-    print(
-        f"  they differ by {abs(in_batches(16_384) - learned.predict(features)).max():.1e} at most"
-    )
 
 
 def show(job, ours, peer, theirs):

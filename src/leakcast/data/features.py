@@ -81,8 +81,10 @@ class Scaler(NamedTuple):
 
     def scaled(self, values: Any) -> Any:
         """This and `restored` take any library's arrays."""
-        xp = values.__array_namespace__()
-        return (xp.asinh((values - self.centre) / self.knee) - self.mean) / self.scale
+        xp, ratio = values.__array_namespace__(), (values - self.centre) * (1 / self.knee)
+        # The libraries' own asinh takes as long as a small network does.
+        bent = xp.sign(ratio) * xp.log(xp.abs(ratio) + xp.sqrt(ratio * ratio + 1))
+        return (bent - self.mean) * (1 / self.scale)
 
     def restored(self, scaled: Any) -> Any:
         xp = scaled.__array_namespace__()

@@ -10,12 +10,10 @@ Item = TypeVar("Item")
 
 
 def made_ahead(make: Callable[[Any], Item], orders: Iterable[Any], threads: int) -> Iterator[Item]:
-    """In order, with one item under way in each thread."""
+    """In order, with as many items under way as there are threads."""
     coming = deque[Future[Item]]()
     with ThreadPoolExecutor(threads) as pool:
         for order in orders:
-            if len(coming) == threads:
-                coming[0].result()
             coming.append(pool.submit(make, order))
             if len(coming) > threads:
                 yield coming.popleft().result()

@@ -98,6 +98,6 @@ def _peak_bytes() -> float:
 
 
 def _hardware(uses_jax: bool) -> str:
-    processor = f"{len(cores())} {platform.machine()} cores"
+    processor = f"{len(cores())} {platform.machine()} core" + "s" * (len(cores()) > 1)
     has_gpu = uses_jax and jax.default_backend() != "cpu"
     return f"{jax.devices()[0].device_kind} and {processor}" if has_gpu else processor
