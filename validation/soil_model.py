@@ -70,9 +70,9 @@ def show_bound(pairs):
 def report(every_pair):
     pairs = [pair for pair in every_pair if pair[1]["source"] == "surrogate"]
     print(f"{len(pairs)} of {len(every_pair)} were answered by the model")
-    for _, answer in every_pair:
+    for solved, answer in every_pair:
         if reason := answer.get("fallback_reason"):
-            print(" ", reason)
+            print(f"  {reason} The uplift ratio is {solved['soil']['uplift_ratio']:.2f}.")
     for limit in LIMITS:
         show_errors(f"reach at {limit}", pairs, "distance_m", limit)
     show_errors("reach at lfl, in the soil alone", pairs, "soil", "distance_m", "lfl")

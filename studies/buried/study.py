@@ -14,7 +14,7 @@ import cases
 
 from leakcast.cli import app
 
-OFFSET_EPOCHS = 2
+OFFSET_EPOCHS = 1
 SMALL_CASES, SMALL_STEPS = 10, {"x": 11, "y": 11, "z": 7}
 
 

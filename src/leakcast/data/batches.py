@@ -29,7 +29,7 @@ from leakcast.errors import InputError, naming
 from leakcast.scenario.values import choice
 
 WINDOW_ROWS = 1 << 20
-MOST_THREADS = 4  # that make windows, which is enough to keep a GPU fed
+MOST_THREADS = 4  # that make windows
 
 
 class Batch(NamedTuple):
@@ -134,7 +134,7 @@ class Rows:
         return (unpacked(self.inputs, batch) for batch in self.packed(size, seed, endless=True))
 
     def packed(self, size: int, seed: int = 0, endless: bool = False) -> Iterator[Batch]:
-        """The same, with only the places for features: a fifth as much to move to a GPU."""
+        """The same, with only the places for features: far less to move to a device."""
         random = np.random.default_rng(seed)
         if not endless or len(self) > WINDOW_ROWS:
             return rebatched(self._windows(repeat(random) if endless else [random]), size)

@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import jax
 import numpy as np
 
 from leakcast.data.batches import Batch, Rows
@@ -85,9 +84,9 @@ class Training:
 
     @cached_property
     def checkpoint(self) -> Checkpoint:
-        """A GPU takes other batches. An interrupted fit can go on to any later epoch."""
+        """An interrupted fit can go on to any later epoch."""
         key = replace(self.recipe, learner=self._learner, epochs=None), self.source.fingerprint
-        return Checkpoint(self.checkpoint_file, repr((*key, jax.default_backend())))
+        return Checkpoint(self.checkpoint_file, repr(key))
 
     @cached_property
     def training_rows(self) -> Rows:

@@ -22,9 +22,7 @@ from leakcast.surrogate.soil.prior import leak_of
 
 SURVEYED_ROWS = 200_000
 STEPS_PER_SCENARIO, LEAST_STEPS = 10, 1500
-# Width and batch. A GPU takes a large step as fast as a small one.
-USUAL_SIZE, GPU_SIZE = (96, 2048), (192, 16_384)
-DEPTH = 3
+WIDTH, DEPTH, BATCH = 96, 3, 2048
 LEAST_SCALE = 0.05  # a number that hardly varies is not magnified
 ENTROPY_SHARE = 0.1  # cross-entropy weighs lean gas more, and keeps a gradient where a front is off
 BAND, DOUBT_SHARE = (0.015, 0.25), 1e-5
@@ -43,9 +41,8 @@ class SoilRegressor(Regressor):
         assert isinstance(rows, Rows)
         usual = Scenario.model_validate(rows.table.headers[rows.cases[0]].scenario)
         self.columns_ = columns = Columns(rows.features, usual)
-        width, batch = USUAL_SIZE if jax.default_backend() == "cpu" else GPU_SIZE
         numbers = leak_of(columns, next(rows.batches(SURVEYED_ROWS, self.seed)).features).numbers
-        network = _untrained(numbers, width, self.seed)
+        network = _untrained(numbers, self.seed)
 
         def loss(layers: dict[str, Array], fixed: Network, batch: Batch) -> Array:
             return _misfit(fixed._replace(**layers), columns, batch.features, batch.targets[:, 0])
@@ -56,7 +53,7 @@ class SoilRegressor(Regressor):
             ({name: getattr(network, name) for name in _PERCEPTRONS}, network),
             lambda layers, x: evaluated(self.forward, network._replace(**layers), x),
             rows,
-            (batch, steps, self.seed, muon),
+            (BATCH, steps, self.seed, muon),
             fitting,
         )
         self.network_ = network._replace(**layers)
@@ -83,15 +80,15 @@ class SoilRegressor(Regressor):
         self.network_ = Network._make([*(tensors[name] for name in _SCALERS), *layers])
 
 
-def _untrained(numbers: Floats, width: int, seed: int) -> Network:
+def _untrained(numbers: Floats, seed: int) -> Network:
     """The closed-form cloud, uncorrected."""
     cloud, ray = jax.random.split(jax.random.key(seed))
     seen = net.CONTEXT + net.PLACE_NUMBERS
     return Network(
         numbers.mean(axis=0, dtype=float).astype("f4"),
         np.maximum(numbers.std(axis=0, dtype=float), LEAST_SCALE).astype("f4"),
-        new_layers((numbers.shape[1], 3 + net.CONTEXT, width, DEPTH), cloud, 3),
-        new_layers((seen, net.CURVE_NUMBERS, width, DEPTH), ray, net.CURVE_NUMBERS),
+        new_layers((numbers.shape[1], 3 + net.CONTEXT, WIDTH, DEPTH), cloud, 3),
+        new_layers((seen, net.CURVE_NUMBERS, WIDTH, DEPTH), ray, net.CURVE_NUMBERS),
     )
 
 

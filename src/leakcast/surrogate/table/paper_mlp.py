@@ -30,7 +30,6 @@ HIDDEN, DROPOUT, BATCH, LEARNING_RATE, PATIENCE = (128, 64, 32), 0.2, 1024, 1e-3
 # The paper names no validation set. It is this share of the training rows, aiming at so many.
 VALIDATION_SHARES, VALIDATION_ROWS = (0.01, 0.1), 1_000_000
 STEPS_AT_ONCE = 256
-GPU_UNROLL = 8  # steps that are launched together, as each is so small
 _ADAM = optax.flatten(optax.adam(LEARNING_RATE))
 
 
@@ -127,8 +126,7 @@ def _steps(state: State, features: Scaler, targets: Scaler, inputs: Array, packe
         packed.weights / packed.weights.sum(axis=1, keepdims=True),
         packed.cases,
     )
-    unroll = 1 if jax.default_backend() == "cpu" else GPU_UNROLL
-    return jax.lax.scan(step, state, scaled, unroll=unroll)[0]
+    return jax.lax.scan(step, state, scaled)[0]
 
 
 def gradient(layers: Sequence[Layer], rows: Batch, noise: Array) -> list[Layer]:
