@@ -49,8 +49,8 @@ def compare(
     with naming("only"):
         wanted = [choice(name, by_name) for name in named(only)] or list(by_name)
     folder = _made(Path(output), source.dataset.folder)
-    outcomes = {name: trials.finished(trial, source, folder) for name, trial in by_name.items()}
-    waiting = [by_name[name] for name in wanted if not outcomes[name]]
+    left = [trial for trial in by_name.values() if not trials.finished(trial, source, folder)]
+    waiting = [trial for trial in left if trial.name in wanted]
     for library in {trial.recipe.learner for trial in waiting} & {"xgboost", "lightgbm"}:
         extra(str(library), "study")  # now, and not after hours of other trials
     for done, trial in enumerate(waiting):
@@ -58,8 +58,11 @@ def compare(
         def within(doing: str, share: float, name: str = trial.name, done: int = done) -> None:
             report(f"{name}: {doing}", (done + share) / len(waiting))
 
-        outcomes[trial.name] = trials.run(trial, source, folder, within)
-    shown = [(trial, outcome) for trial in planned if (outcome := outcomes[trial.name])]
+        trials.run(trial, source, folder, within)
+    # Read afresh, as other processes may have finished some meanwhile.
+    shown = [
+        (trial, found) for trial in planned if (found := trials.finished(trial, source, folder))
+    ]
     target = source.table.targets[0]
     comparison = Comparison(shown, target, source.table.units.get(target, ""))
     comparison.save(folder.parent)

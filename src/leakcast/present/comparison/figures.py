@@ -80,6 +80,8 @@ def _each(
             axes.set_title(f"{name}, {split.lower()}", fontsize=10)
             if name in outcomes:
                 draw(axes, outcomes[name], colour)
+            else:
+                axes.text(0.5, 0.5, "not run", ha="center", transform=axes.transAxes)
     figure.supxlabel(across, fontsize=10)
     figure.supylabel(up, fontsize=10)
     return figure
@@ -102,13 +104,14 @@ def _residuals(axes: Axes, outcome: Outcome, colour: str) -> None:
 
 def _curves(trials: Trials, label: str) -> Figure:
     splits, learners = _by_split(trials), _learners(trials)
-    figure, panels = _page(1, len(splits), 1.5, sharey=True)
+    figure, panels = _page(1, len(splits), 1.5, sharex=True, sharey=True)
     for axes, (split, outcomes) in zip(panels[0], splits.items(), strict=True):
         for name, outcome in outcomes.items():
             colour, marker = LOOKS[learners.index(name)]
             passes, errors = np.transpose(outcome.curve)
             axes.plot(passes, errors + 1e-12, color=colour, marker=marker, markersize=3, label=name)
         axes.set(title=split, xscale="log", yscale="log")
+        axes.tick_params("x", which="minor", labelbottom=False)
         axes.set_xlabel("passes over the training rows, or trees")
         axes.legend(frameon=False, fontsize=9)
     panels[0, 0].set_ylabel(f"test RMSE in\n{label}")

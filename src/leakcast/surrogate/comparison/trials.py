@@ -50,7 +50,7 @@ def finished(trial: Trial, source: Source, folder: Path) -> Outcome | None:
     return outcome
 
 
-def run(trial: Trial, source: Source, folder: Path, progress: Progress) -> Outcome:
+def run(trial: Trial, source: Source, folder: Path, progress: Progress) -> None:
     path = folder / f"{trial.name}.json"
     training = Training(
         source, trial.recipe, progress, path.with_suffix(".checkpoint"), trial.tested_on
@@ -82,7 +82,6 @@ def run(trial: Trial, source: Source, folder: Path, progress: Progress) -> Outco
     with replacing(path) as scratch:
         scratch.write_text(outcome.model_dump_json(), "utf-8")
     training.checkpoint.remove()
-    return outcome
 
 
 def _key(trial: Trial, source: Source) -> str:
