@@ -17,7 +17,7 @@ from leakcast.extras import extra
 from leakcast.surrogate.regressor import Fitting, Regressor, Stream
 
 ROUNDS = 100  # the default of both libraries' regressors
-ROWS_AT_ONCE = 1 << 20
+ROWS_AT_ONCE = 1 << 18
 WATCHED_ROUNDS = (1, 2, 3, 5, 7, *range(10, ROUNDS + 1, 10))
 BINNED_ROWS = 200_000  # LightGBM's default sample for the edges of its bins
 
@@ -103,7 +103,10 @@ class LightGBM(Boosted):
     name = "lightgbm"
 
     def _boosted(self, rows: Stream, target: int, on_round: OnRound) -> Any:
-        lightgbm, settings = extra("lightgbm", "study"), {"seed": self.seed, "verbosity": -1}
+        lightgbm = extra("lightgbm", "study")
+        # These two change how it stores the rows, and not its trees. Each saves a copy of them.
+        settings: dict[str, Any] = {"force_col_wise": True, "is_enable_sparse": False}
+        settings |= {"seed": self.seed, "verbosity": -1}
         survey = next(rows.batches(BINNED_ROWS, self.seed))
         bins = lightgbm.Dataset(survey.features.copy(), params=settings)
         features = _InOrder(rows.batches(_InOrder.batch_size, self.seed), target, len(rows))
