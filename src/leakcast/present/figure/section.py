@@ -76,7 +76,7 @@ def _peaks(field: Field, points: Floats) -> Floats:
     values: Floats = field.history(points.reshape(-1, 3)).max(axis=0).reshape(points.shape[:2])
     # Solids are drawn over the gas, so it may run on under them and leave no gap at a wall.
     nearest = distance_transform_edt(np.isnan(values), return_distances=False, return_indices=True)
-    return values[tuple(nearest)]
+    return np.asarray(values[tuple(nearest)])
 
 
 def _features(scene: Scene, axis: int, cover_m: float) -> list[tuple[shapely.Polygon, ink.Style]]:
