@@ -57,7 +57,7 @@ bench-data: $(INSTALLED)
 bench-surrogate: $(INSTALLED) $(STUDY_PEERS)/bin/torchrun
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt shap==0.51.0
 	$(BIN)/python benchmarks/surrogate/paper_network.py build/paper-network $(STUDY_PEERS)/bin/python
-	$(BIN)/python benchmarks/surrogate/explaining.py build/paper-network/paper-mlp.safetensors
+	$(BIN)/python benchmarks/surrogate/explaining.py build/paper-network/paper-mlp.safetensors 24
 
 $(STUDY_PEERS)/bin/torchrun:
 	$(PYTHON) -m venv $(STUDY_PEERS)
